@@ -1,146 +1,115 @@
-"""Many visitors on one `bnexplorer serve` on loopback, each speaking Bokeh's protocol.
+"""A class on one `bnexplorer serve` on loopback: how long updates take, and the server's memory.
 
-Run `python -m benchmarks.classroom NETWORK [LARGE_NETWORK]`; one more visitor keeps opening the
-second. The times leave out the browser's painting, and this script shares the machine.
+Run `python -m benchmarks.classroom NETWORK LARGE_NETWORK`. It ends after about six minutes. The
+times leave out the browser's painting, and this script shares the machine.
 """
 
 import asyncio
-import json
-import re
+import subprocess
 import sys
-from base64 import b64encode
+from collections.abc import Coroutine
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
 
-from tornado.httpclient import AsyncHTTPClient
-from tornado.websocket import websocket_connect
+from tests.browser.driver import serving
 
-from tests.browser.driver import running
+from .visitor import Visitor, upload_of
 
 VISITORS, PLAYERS, SECONDS = 60, 10, 25
 SECONDS_A_CLICK, SECONDS_A_STEP = 2, 0.4
+TABLE_ROWS = 400_000
+CLASSES, SECONDS_BETWEEN_CLASSES = 3, 45
 
 
-class Visitor:
-    async def arrive(self, url: str) -> "Visitor":
-        page = (await AsyncHTTPClient().fetch(url, request_timeout=120)).body.decode()
-        token = re.findall(r'"token":"([^"]+)"', page)[0]
-        address = url.replace("http", "ws") + "/ws"
-        self.socket = await websocket_connect(
-            address, subprotocols=["bokeh", token], max_message_size=10**8
-        )
-        await self.read()
-        self.write("PULL-DOC-REQ", {})
-        self.views = dict(_views(await self.read()))
-        self.shown = {name: view["attributes"]["data"] for name, view in self.views.items()}
-        self.graph_data = self.shown["Graph"]["id"]
-        self.graph = dict(self.shown["Graph"].get("attributes", {}))
-        self.changed = asyncio.Event()
-        self.event("document_ready", {})
-        self.listening = asyncio.create_task(self.listen())
-        while "drawing" not in self.graph:
-            await self.next_frame()
-        return self
+async def take_part(visitor: Visitor, seed: int, plays: bool, times: list[float]) -> None:
+    """A player steps at the default pace between clicks. Every click's answer is checked."""
+    random, drawing = Random(seed), visitor.shown("Graph", "drawing")
+    if visitor.shown("Graph")["observed"]:
+        await visitor.act("Status", "clear")
+    end = perf_counter() + SECONDS
+    await asyncio.sleep(random.uniform(0, SECONDS_A_CLICK))
+    held: list[Any] = []
+    while perf_counter() < end:
+        observing = not held
+        card = held.pop() if held else random.choice(drawing["cards"])
+        node = drawing["nodes"][card["index"]]["name"]
+        click = {"node": node, "state": card["states"][0], "how": "observe"}
+        times.append(await visitor.act("Graph", "mark", edition=drawing["edition"], **click))
+        assert visitor.shown("Graph")["observed"] == [[card["index"], 0]] * observing
+        held += [card] * observing
+        next_click = perf_counter() + random.uniform(0.5, 1.5) * SECONDS_A_CLICK
+        while plays and perf_counter() + SECONDS_A_STEP < next_click:
+            times.append(took := await visitor.act("Transport", "step"))
+            await asyncio.sleep(SECONDS_A_STEP - took)
+        await asyncio.sleep(next_click - perf_counter())
 
-    async def read(self) -> Any:
-        frames = [await self.socket.read_message() for _ in range(3)]
-        return json.loads(frames[2] or "{}")
 
-    def write(self, kind: str, content: Any) -> None:
-        for frame in {"msgid": "1", "msgtype": kind}, {}, content:
-            self.socket.write_message(json.dumps(frame))
+async def keep_opening(visitor: Visitor, path: Path) -> None:
+    upload, end = upload_of(path), perf_counter() + SECONDS
+    while perf_counter() < end:
+        await visitor.act("Opener", "upload", **upload)
+        await asyncio.sleep(8)
 
-    def event(self, name: str, values: dict[str, Any]) -> None:
-        data = {"type": "event", "name": name, "values": _mapped(values)}
-        self.write(
-            "PATCH-DOC",
-            {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}]},
-        )
 
-    async def listen(self) -> None:
-        while True:
-            for event in (await self.read()).get("events", []):
-                if event.get("model", {}).get("id") == self.graph_data:
-                    self.graph[event["attr"]] = event["new"]
-                    if event["attr"] == "shown":
-                        self.changed.set()
+async def keep_scoring(visitor: Visitor, path: Path) -> None:
+    end = perf_counter() + SECONDS
+    await visitor.act("Page", "tab", tab="cases")
+    visitor.tell("CasesPanel", "upload", **upload_of(path))
+    await visitor.until(lambda: (visitor.shown("CasesPanel") or {}).get("file"))
+    while perf_counter() < end:
+        visitor.tell("CasesPanel", "score")
+        await visitor.until(lambda: visitor.shown("CasesPanel")["progress"])
+        await visitor.until(lambda: not visitor.shown("CasesPanel")["progress"])
+    await visitor.until(lambda: visitor.shown("CasesPanel")["outcome"])
 
-    async def next_frame(self) -> None:
-        await asyncio.wait_for(self.changed.wait(), 60)
-        self.changed.clear()
 
-    async def act(self, view: str, action: str, **details: Any) -> float:
-        """Seconds until the graph's next answer."""
+async def lesson(title: str, visitors: list[Visitor], *others: Coroutine[Any, Any, None]) -> None:
+    times: list[float] = []
+    parts = [take_part(it, n, n < PLAYERS, times) for n, it in enumerate(visitors)]
+    await asyncio.gather(*parts, *others)
+    figures = median(times), quantiles(times, n=20)[-1], max(times)
+    cells = "".join(f" {seconds * 1e3:.0f} ms |" for seconds in figures)
+    print(f"| {title} | {len(times):,} |{cells}", flush=True)
+
+
+async def measure(url: str, server: int, large: Path, table: Path) -> None:
+    def megabytes() -> str:
+        return f"{int(subprocess.check_output(['ps', '-o', 'rss=', '-p', str(server)])) // 1000}"
+
+    print("| The class | Updates | Median | 95% within | Worst |\n|---|--:|--:|--:|--:|")
+    memory, arrivals = [f"{megabytes()} at the start"], []
+    for number in range(CLASSES):
         start = perf_counter()
-        self.changed.clear()
-        data = _mapped({"action": action, **details})
-        self.event("data_event", {"model": {"id": self.views[view]["id"]}, "data": data})
-        await self.next_frame()
-        return perf_counter() - start
-
-    async def work(self, seed: int, plays: bool, times: list[float]) -> None:
-        """A player steps at the default pace between clicks. Every click's answer is checked."""
-        random, drawing = Random(seed), json.loads(self.graph["drawing"])
-        end = perf_counter() + SECONDS
-        await asyncio.sleep(random.uniform(0, SECONDS_A_CLICK))
-        held: list[Any] = []
-        while perf_counter() < end:
-            card = held.pop() if held else random.choice(drawing["cards"])
-            observing = not json.loads(self.graph["shown"])["observed"]
-            node = drawing["nodes"][card["index"]]["name"]
-            click = {"node": node, "state": card["states"][0], "how": "observe"}
-            times.append(await self.act("Graph", "mark", edition=drawing["edition"], **click))
-            assert json.loads(self.graph["shown"])["observed"] == [[card["index"], 0]] * observing
-            held += [card] * observing
-            next_click = perf_counter() + random.uniform(0.5, 1.5) * SECONDS_A_CLICK
-            while plays and perf_counter() + SECONDS_A_STEP < next_click:
-                times.append(await self.act("Transport", "step"))
-                await asyncio.sleep(SECONDS_A_STEP - times[-1])
-            await asyncio.sleep(next_click - perf_counter())
-
-    async def keep_opening(self, path: Path) -> None:
-        content, end = b64encode(path.read_bytes()).decode(), perf_counter() + SECONDS
-        while perf_counter() < end:
-            await self.act("Opener", "upload", filename=path.name, size=0, content=content)
-            await asyncio.sleep(8)
+        visitors = await asyncio.gather(*(Visitor().arrive(url) for _ in range(VISITORS)))
+        arrivals.append(f"{perf_counter() - start:.1f} s")
+        await lesson("Alone", visitors)
+        if number == CLASSES - 1:
+            other = await Visitor().arrive(url)
+            await lesson(f"Scoring {TABLE_ROWS:,} rows", visitors, keep_scoring(other, table))
+            await lesson(f"Opening {large.name}", visitors, keep_opening(other, large))
+            visitors.append(other)
+        present = megabytes()
+        for visitor in visitors:
+            visitor.leave()
+        await asyncio.sleep(SECONDS_BETWEEN_CLASSES)
+        memory.append(f"{present} with a class and {megabytes()} after it")
+    print(f"\nAll {VISITORS} arrive at once in {', '.join(arrivals)}.\nMB: {'; '.join(memory)}.")
 
 
-def _mapped(values: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "map", "entries": list(values.items())}
-
-
-def _views(tree: Any) -> Any:
-    if isinstance(tree, dict) and "class_name" in tree.get("attributes", {}):
-        yield tree["attributes"]["class_name"], tree
-    for child in (
-        tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
-    ):
-        yield from _views(child)
-
-
-async def measure(url: str, large: Path | None) -> None:
-    start = perf_counter()
-    visitors = [await Visitor().arrive(url) for _ in range(VISITORS + 1)]
-    print(f"A visitor arrives in {(perf_counter() - start) / len(visitors) * 1e3:.0f} ms.")
-    for other in [None, *[large] * bool(large)]:
-        times: list[float] = []
-        jobs = [it.work(n, n < PLAYERS, times) for n, it in enumerate(visitors[:VISITORS])]
-        await asyncio.gather(*jobs, *([visitors[-1].keep_opening(other)] if other else []))
-        figures = median(times), quantiles(times, n=20)[-1], max(times)
-        print(
-            f"{len(times):,} updates{f', while one more opens {other.name}' if other else ''}: "
-            "median {:.0f} ms, 95% within {:.0f} ms, worst {:.0f} ms.".format(
-                *(it * 1e3 for it in figures)
-            )
-        )
-        for visitor in visitors[:VISITORS]:
-            if json.loads(visitor.graph["shown"])["observed"]:
-                await visitor.act("Status", "clear")
+def main() -> None:
+    network, large = (Path(argument).resolve() for argument in sys.argv[1:])
+    command = [sys.executable, "-m", "bnexplorer"]
+    with TemporaryDirectory() as folder:
+        table = Path(folder) / "cases.parquet"
+        options = ["-q", "-n", str(TABLE_ROWS), "--blanks", "0.3", "-o", table]
+        subprocess.run([*command, "simulate", network, *options], check=True)
+        with serving([*command, "serve", network, "--no-browser"]) as (url, process):
+            asyncio.run(measure(url, process.pid, large, table))
 
 
 if __name__ == "__main__":
-    with running("bnexplorer", "serve", sys.argv[1], "--no-browser") as address:
-        asyncio.run(measure(address, Path(sys.argv[2]) if len(sys.argv) > 2 else None))
+    main()

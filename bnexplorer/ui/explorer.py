@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from typing import Any
 
-from panel import extension
+from panel import extension, state
 from panel.viewable import Viewer
 
 from ..engine.beliefs import Beliefs
@@ -15,6 +15,7 @@ from .canvas.graph import Graph
 from .controller import Controller
 from .delivery import deliver
 from .library import Library, built_in
+from .memory import release_soon
 from .page import Page
 from .panels.alerts import Alerts
 from .panels.counts import CountsPanel
@@ -107,4 +108,6 @@ def full_page(scene: Scene | None = None, library: Library | None = None) -> Exp
     """An explorer that fills the browser's window, showing `scene` or the library's first."""
     library = library or built_in()
     scene = scene or library.scene(library.first)
+    if state.curdoc and state.curdoc.session_context:
+        state.on_session_destroyed(release_soon)
     return Explorer(scene, standalone=True, library=library, sizing_mode="stretch_both")

@@ -1,0 +1,33 @@
+"""Gives a server's memory back to the system once visitors have left. glibc would keep it."""
+
+import asyncio
+import ctypes
+import gc
+import os
+import platform
+
+SECONDS_TO_SETTLE = 3
+"""A class leaves together, and one collection does for all of it."""
+
+_M_ARENA_MAX = -8
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_pending: list[asyncio.TimerHandle] = []
+
+
+def use_one_heap() -> None:
+    """What is freed in a thread's own heap, or in Arrow's, cannot all be given back."""
+    if _glibc:
+        _glibc.mallopt(_M_ARENA_MAX, 1)
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+
+
+def release_soon(_session: object) -> None:
+    while _pending:
+        _pending.pop().cancel()
+    _pending.append(asyncio.get_running_loop().call_later(SECONDS_TO_SETTLE, release))
+
+
+def release() -> None:
+    gc.collect()
+    if _glibc:
+        _glibc.malloc_trim(0)
