@@ -6,7 +6,7 @@ from typing import Any
 from ..engine.arrays import MISSING
 from ..engine.node import Node
 from .names import UNKNOWN, Names, folded
-from .numerals import PERHAPS_THOUSANDS, amount, has_percent_bins, percentage
+from .numerals import PERHAPS_THOUSANDS, amount, percentage
 
 BLANKS = ("", "?", "NA", "*")
 
@@ -34,7 +34,7 @@ class StateCodes:
         if is_blank(cell):
             return MISSING
         text = folded(cell).translate(_TYPED_NUMERALS)
-        if has_percent_bins(self._node):
+        if self._node.in_percent:
             return self._found(percentage(text))
         if self._node.bins and (number := amount(text)) is not None:
             return self._found(number)
@@ -46,7 +46,7 @@ class StateCodes:
 
     def _by_value(self, value: Any) -> int:
         # Beside percentages, a bare 0.5 could be a half or half a percent.
-        return UNKNOWN if has_percent_bins(self._node) else self._found(value)
+        return UNKNOWN if self._node.in_percent else self._found(value)
 
     def _found(self, value: Any) -> int:
         position = None if value is None else self._node.find(value)

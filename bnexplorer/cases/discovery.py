@@ -1,7 +1,6 @@
 """Nodes from a table alone: each column's states, its bins, or why it is left out."""
 
 import re
-import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from ..engine.arrays import MISSING, Ints
 from ..engine.bins import bin_names, quantile_edges
 from ..engine.errors import InvalidArgument, TooLarge
 from ..engine.node import Node
-from ..formats.reading import FormatWarning, listed
+from ..formats.phrases import listed
 from .columns import columns_of, declared_order
 from .names import ID_NAME
 from .numerals import doubtful, in_percent
@@ -29,12 +28,16 @@ _SCALES = [
 
 
 class Discovery(NamedTuple):
-    """nodes: without arcs. states: (nodes, rows). left_out: by column, the reason."""
+    """nodes: without arcs. states: (nodes, rows). left_out: by column, the reason.
+
+    doubts: sentences on what may have been misread.
+    """
 
     nodes: list[Node]
     states: Ints
     left_out: Mapping[str, str]
     na_as_blank: tuple[str, ...]
+    doubts: tuple[str, ...]
 
 
 class _LeftOut(Exception):
@@ -79,23 +82,20 @@ def discover(table: Any, target: str | None, bins: int, keep_na: bool) -> Discov
     if not nodes:
         reasons = "; ".join(f"{name!r}, as {why}" for name, why in list(left_out.items())[:5])
         raise InvalidArgument(f"No column can be learned from. Left out: {reasons or 'none'}.")
+    return Discovery(nodes, np.array(states), left_out, tuple(na_as_blank), _doubts(nodes, merged))
+
+
+def _doubts(nodes: list[Node], merged: list[str]) -> tuple[str, ...]:
+    doubts = []
     if merged:  # rightly for Yes and yes, but not for the genotypes AA and Aa
-        _warn(f"Cells that differ only in case or spaces are one state: {listed(merged)}.")
-    _warn_if_headless(nodes)
-    return Discovery(nodes, np.array(states), left_out, tuple(na_as_blank))
-
-
-def _warn_if_headless(nodes: list[Node]) -> None:
+        doubts.append(f"Cells that differ only in case or spaces are one state: {listed(merged)}.")
     echoed = [node.name for node in nodes if node.name in node.states and not node.name.isdigit()]
     if len(echoed) > 1 and 2 * len(echoed) > len(nodes):
-        _warn(
+        doubts.append(
             f"The names of the columns, such as {echoed[0]!r}, are among their cells too. The "
             "table may have no header, or repeat it further down."
         )
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, FormatWarning, stacklevel=5)
+    return tuple(doubts)
 
 
 def _check_usable(name: str, texts: list[str], codes: Ints) -> None:

@@ -21,7 +21,7 @@ from .columns import columns_of
 from .discovery import Discovery, discover
 from .names import Names
 from .scoring import state_indices
-from .tables import MatchedTable, is_lenient, warn_of_counts
+from .tables import MatchedTable, doubts_of_counts, is_lenient, warn_of
 
 DEFAULT_BINS = 5
 
@@ -68,7 +68,9 @@ def learn(
     found, target = _discovered(cases, target, bins, keep_na)
     network = _structured(found.nodes, found.states, structure, target)
     learned = fit_tables(network, found.states, alpha, **options)
-    return replace(learned, left_out=found.left_out, na_as_blank=found.na_as_blank)
+    return replace(
+        learned, left_out=found.left_out, na_as_blank=found.na_as_blank, doubts=found.doubts
+    )
 
 
 def cross_validate(
@@ -142,7 +144,7 @@ def states_of(network: Network, cases: Any, unknown: str = "error") -> tuple[Int
     if isinstance(cases, np.ndarray | list | tuple):
         return checked_states(network, state_indices(network, cases)), ()
     table = MatchedTable(network, cases, (), lenient)
-    warn_of_counts(table.match.ignored)
+    warn_of(doubts_of_counts(table.match.ignored))
     return table.read(slice(0, table.rows)).T, table.match.ignored
 
 
@@ -150,13 +152,15 @@ def _discovered(
     cases: Any, target: str | None, bins: int, keep_na: bool
 ) -> tuple[Discovery, str | None]:
     columns = [str(name) for name in columns_of(cases).by_name]
-    warn_of_counts(columns)
     if target is not None:
         position = Names(columns).find(str(target))
         if position is None or position < 0:
             raise unknown_name(f"There is no column {target!r}", target, columns)
         target = columns[position]
-    return discover(cases, target, bins, keep_na), target
+    warn_of(doubts_of_counts(columns))
+    found = discover(cases, target, bins, keep_na)
+    warn_of(found.doubts)
+    return found, target
 
 
 def _structured(nodes: list[Node], states: Ints, structure: str, target: str | None) -> Network:

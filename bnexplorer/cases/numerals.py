@@ -3,7 +3,6 @@
 import re
 
 from ..engine.bins import as_number
-from ..engine.node import Node
 
 PERHAPS_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -62,7 +61,3 @@ def in_percent(bin_names: list[str]) -> list[str]:
     ['<5%', '5% to 9%', '>=9%']
     """
     return [f"{name.replace(' to ', '% to ')}%" for name in bin_names]
-
-
-def has_percent_bins(node: Node) -> bool:
-    return bool(node.bins) and node.states[0].endswith("%")

@@ -4,8 +4,7 @@ from math import isnan
 
 from ..engine.learning import Fit
 from ..engine.metrics import Judgement
-from ..formats.reading import listed
-from .wording import counted
+from ..formats.phrases import counted, listed
 
 MOST_NAMED = 10
 

@@ -16,7 +16,7 @@ from .arrow import empty_table
 from .files import Chunk, Reading, Source, table_writer
 from .frames import with_results
 from .matching import ColumnMatch, match_columns
-from .tables import MatchedTable, counted_from_zero, warn_of_counts
+from .tables import MatchedTable, counted_from_zero, doubts_of_counts, warn_of
 
 MOST_CELLS = 16_000_000
 """Bounds rows times states, since a narrow file may have very many rows in a chunk."""
@@ -110,7 +110,7 @@ def score_source(
 def read_states(network: Network, source: Source, lenient: bool) -> tuple[Ints, ColumnMatch]:
     """A whole source as (rows, nodes) state indices."""
     match = match_columns(network, source.schema.names)
-    warn_of_counts(match.ignored)
+    warn_of(doubts_of_counts(match.ignored))
     parts: list[Ints] = [np.empty((0, len(network)), dtype=np.int8)]
     for chunk in source.chunks:
         table = MatchedTable(network, chunk.cells, (), lenient, chunk.place)

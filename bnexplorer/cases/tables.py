@@ -37,10 +37,17 @@ def is_lenient(unknown: str) -> bool:
     return unknown == "missing"
 
 
-def warn_of_counts(columns: Iterable[Any]) -> None:
-    for column in set(COUNT_COLUMNS).intersection(columns):
-        message = f"The column {column!r} is not taken as a weight: each row counts as one case."
-        warnings.warn(message, FormatWarning, stacklevel=4)
+def doubts_of_counts(columns: Iterable[Any]) -> list[str]:
+    return [
+        f"The column {column!r} is not taken as a weight: each row counts as one case."
+        for column in columns
+        if column in COUNT_COLUMNS
+    ]
+
+
+def warn_of(doubts: Iterable[str]) -> None:
+    for doubt in doubts:
+        warnings.warn(doubt, FormatWarning, stacklevel=4)
 
 
 def _with_index(table: Any, network: Network) -> Any:

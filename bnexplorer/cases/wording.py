@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ..formats.reading import listed
+from ..formats.phrases import counted, listed
 from .files import Reading
 from .matching import ColumnMatch
 from .streaming import Summary
@@ -52,10 +52,6 @@ def describe_reading(reading: Reading) -> list[str]:
         _if_any("Skipped {}.", reading.empty_lines, "empty line"),
     ]
     return [line for line in lines if line]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _if_any(sentence: str, count: int, noun: str) -> str:

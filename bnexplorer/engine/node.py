@@ -130,6 +130,11 @@ class Node:
         """Whether some entry is too small for `table`, so that only `log_table` holds it."""
         return self._logs is not None
 
+    @property
+    def in_percent(self) -> bool:
+        """Whether the edges of the bins are percentages, as their states' names tell."""
+        return bool(self.bins) and self.states[0].endswith("%")
+
     def index(self, state: object) -> int:
         """The position of the state so named. 1, 1.0 and True are names too, never positions."""
         position = self.find(state)
@@ -140,7 +145,8 @@ class Node:
 
     def find(self, state: object) -> int | None:
         """As `index`, but None where no state has that name."""
-        if self.bins and (number := as_number(state)) is not None:
+        amount = str(state).strip().removesuffix("%") if self.in_percent else state
+        if self.bins and (number := as_number(amount)) is not None:
             is_name = isinstance(state, str) and state in self.states
             return self.states.index(str(state)) if is_name else bisect_right(self.bins, number)
         if not isinstance(state, str):

@@ -20,6 +20,7 @@ __all__ = [
     "SUFFIXES",
     "WRITABLE",
     "FormatWarning",
+    "holds_cases",
     "load",
     "load_counts",
     "load_model",
@@ -70,8 +71,10 @@ _UNREAD = {
 _GZIP = ".gz"
 _LEAD = b"\xef\xbb\xbf \t\r\n"
 _SCENE, _LESSON, _UAI, _EVIDENCE = ".json", ".toml", ".uai", ".evid"
+_CASES = (".xlsx", ".parquet", ".cas")
+_CASES_OR_COUNTS = (".csv", ".tsv", ".txt")
 SUFFIXES = (*_MODULES, _LESSON, _GZIP)
-"""The last suffixes of the files that `read_scene` takes, for a file chooser."""
+"""The last suffixes of the files that `read_scene` takes."""
 
 _Model = TypeVar("_Model")
 
@@ -102,6 +105,14 @@ def read_model(data: bytes, filename: str) -> Model:
     """The model in the bytes of a file so named, such as an upload."""
     content = _content(data, filename)
     return content.network if isinstance(content, Reading) else content
+
+
+def holds_cases(data: bytes, filename: str) -> bool:
+    """Whether a file is a table of cases, which shares some suffixes with counts."""
+    name = plain_name(filename)
+    if name.endswith(_CASES_OR_COUNTS):
+        return not read_named(_module("cells").is_laid_out_as_counts, data, filename)
+    return name.endswith(_CASES)
 
 
 def load_scene(path: FilePath, saved_findings: bool = True) -> Scene:

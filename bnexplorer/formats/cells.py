@@ -17,7 +17,8 @@ TYPED = " "
 """The separator of a file whose cells are parted by any amount of white space."""
 
 _NOT_TEXT = "Line 1: This is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark."
-_PADDING = ' \t;,"'
+PADDING = ' \t;,"'
+_ENOUGH_TO_TELL = 100_000
 _NUMBERS_ONLY = re.compile(r'[\s,;"]*+[-+.]?\d[-+.\deE\s,;"]*+')
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.])\d{3}")
 _DECIMAL_COMMA = re.compile(r"\d++,\d++")
@@ -87,9 +88,20 @@ def read_lines(data: bytes) -> list[Line]:
     return lines
 
 
+def is_laid_out_as_counts(data: bytes) -> bool:
+    """Tells even faulty counts from a table of cases: a name stands alone between numbers."""
+    texts = [text.strip(PADDING) for text in text_lines(data[:_ENOUGH_TO_TELL])]
+    separator = next((mark for mark in "\t;" if any(mark in text for text in texts)), ",")
+    kinds = "".join(
+        "#" if _NUMBERS_ONLY.fullmatch(text) else "-" if separator in text else "a"
+        for text in filter(None, texts)
+    )
+    return "#a#" in kinds or len(kinds) < 3
+
+
 def _find_header(texts: list[str]) -> int:
     """The index of the header: it ends in a number, and the first line of numbers follows it."""
-    above = [i for i, text in enumerate(texts) if text.strip().strip(_PADDING)]
+    above = [i for i, text in enumerate(texts) if text.strip().strip(PADDING)]
     above = list(takewhile(lambda i: not _NUMBERS_ONLY.fullmatch(texts[i]), above)) or above[:1]
     # If the line before is no header, the fault is likely in the line of class counts.
     return next((i for i in above[-1:] + above if _separator(texts[i])), above[0] if above else 0)
@@ -115,6 +127,6 @@ def _split(texts: list[str], first: int, separator: str) -> Iterator[Line]:
 
 def _separator(header: str) -> str | None:
     """What comes before the number that ends a line, if one does."""
-    before_number = header.rstrip(_PADDING).rstrip("0123456789.eE+")
-    gap = before_number[len(before_number.rstrip(_PADDING)) :]
+    before_number = header.rstrip(PADDING).rstrip("0123456789.eE+")
+    gap = before_number[len(before_number.rstrip(PADDING)) :]
     return next((mark for mark in ("\t", ";", ",", TYPED) if mark in gap), None)

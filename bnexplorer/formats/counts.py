@@ -16,6 +16,7 @@ from ..engine.classifier import CLASS_NODE, Counts
 from ..engine.errors import FormatError
 from .cells import TYPED, Line, read_lines
 from .numbers import fault
+from .phrases import counted
 
 _HEADER = "a name and the number of data nodes, like 'my_model<tab>3'"
 _NUMBER = r"\d{1,9}(?:\.\d*)?(?:[eE]\+?0?\d)?"
@@ -96,7 +97,6 @@ def _read_table(lines: deque[Line], heading: Line, name: str, classes: int) -> F
         line = lines.popleft()
         rows.append(line.counts(what))
         if len(rows[-1]) != len(rows[0]):
-            raise line.error(
-                f"There are {len(rows[-1])} numbers in {what}, but {len(rows[0])} for class 0"
-            )
+            found = counted(len(rows[-1]), "number")
+            raise line.error(f"Found {found} in {what}, but {len(rows[0])} for class 0")
     return np.array(rows).T

@@ -21,6 +21,7 @@ from ..engine.structure import Structure
 from . import learned
 from .families import Census, Place, States, at_line, states_fault
 from .numbers import fault, first_faulty_word, parse_runs
+from .phrases import miscounted
 from .rows import far_from_one, row_name, wrong_sum
 
 Rule = Callable[[list[int]], Floats]
@@ -153,8 +154,8 @@ class Drafts:
             entry = row * needed + first_faulty_word(runs[row])
             return self._error(draft, str(fault(runs[row])), entry)
         for row in np.flatnonzero(parsed[1] != needed)[:1].tolist():
-            what = f"{self._row_name(draft, row)} has" if len(runs) > 1 else "there are"
-            cause = f"{what} {parsed[1][row]:,} numbers where {needed:,} are needed"
+            what = f"{self._row_name(draft, row)} has" if len(runs) > 1 else "the table has"
+            cause = f"{what} {miscounted(parsed[1][row], needed)}"
             return self._error(draft, cause, row * needed)
         return None
 

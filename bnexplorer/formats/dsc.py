@@ -12,7 +12,8 @@ from .drafts import Draft, Drafts
 from .families import Census, filled, numbered, unsupported
 from .limits import MAX_UNPACKED_BYTES
 from .numbers import point
-from .reading import Reading, listed
+from .phrases import listed
+from .reading import Reading
 from .rows import row_name
 
 _HEADER = re.compile(r'\s*+(?:belief\s++)?network\b[ \t]*+("\d+"|[^\s{]*+)(?:\s*+\{[^{}]*+\})?')

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..engine.network import Network
 from ..scene import Finding
+from .phrases import listed
 
 
 class FormatWarning(UserWarning):
@@ -35,15 +36,6 @@ class Reading:
         placed = [(node, *node.position) for node in network if node.position]
         lowest = max(y for _, _, y in placed)
         return network.with_node(*(n.replace(position=(x, lowest - y)) for n, x, y in placed))
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """
-    >>> listed(["a", "b", "c"], most=2)
-    'a, b and 1 more'
-    """
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 def uniform_remarks(names: Sequence[str], program: str) -> list[str]:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..engine.errors import FormatError
-from .cells import Line, text_lines
+from .cells import PADDING, Line, text_lines
 from .files import FilePath, read_bytes, read_named
 
-_PADDING = ' \t;,"'
 _NAME_THEN_NUMBER = re.compile(r"(.*)([\t;])(.*)|(.*)(,)(.*)|(.*)( )(.*)")
 _HEADING = re.compile("(?i)alpha|value|default|zero|number|weight")
 _INDEX_THEN_NAME = re.compile(r'([^ \t;,"]+)[ \t;,"]+([^\t]+).*')
@@ -39,7 +38,7 @@ def _read_datasets(data: bytes) -> list[str]:
             raise line.error(f"Expected an index from 1 and a name, but found {line.shown}")
         if (index := int(float(match[1]))) in names:
             raise line.error(f"The index {index} is given twice")
-        names[index] = match[2].strip(_PADDING)
+        names[index] = match[2].strip(PADDING)
     if absent := set(range(1, max(len(names), 1) + 1)) - set(names):
         raise FormatError(f"No line has the index {min(absent)}.")
     return [names[index] for index in sorted(names)]
@@ -53,7 +52,7 @@ def _read_numbers(data: bytes, whole: bool = False) -> dict[str, float]:
         name, separator, value = (
             [p for p in match.groups() if p is not None] if match else (text, "", "")
         )
-        name, value = name.strip(_PADDING), value.strip(_PADDING)
+        name, value = name.strip(PADDING), value.strip(PADDING)
         line = Line(number, [name, value], separator)
         # Only above the first entry can a line be a title, or the headings of the columns.
         is_title = separator == " " and not re.search(r"\d", value)
@@ -71,5 +70,5 @@ def _read_numbers(data: bytes, whole: bool = False) -> dict[str, float]:
 
 
 def _lines(data: bytes) -> Iterator[tuple[int, str]]:
-    stripped = (text.strip(_PADDING) for text in text_lines(data))
+    stripped = (text.strip(PADDING) for text in text_lines(data))
     return ((number, text) for number, text in enumerate(stripped, 1) if text)

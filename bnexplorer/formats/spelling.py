@@ -21,7 +21,8 @@ from ..engine.node import Node
 from . import learned
 from .drafts import Drafts
 from .numbers import point, refuse_underflow
-from .reading import FormatWarning, listed
+from .phrases import listed
+from .reading import FormatWarning
 
 NOTE = "bnexplorer_originals"
 

@@ -90,9 +90,8 @@ class Cases:
         judgement = None
         if target is not None:
             judgement = cross_validate(cases, target, shape, **_options(report, "Holding rows out"))
-        outcome = Outcome(
-            found.network, self.states(found.network)[0], judgement, describe_fit(found)
-        )
+        notes = [*describe_fit(found), *found.doubts]
+        outcome = Outcome(found.network, self.states(found.network)[0], judgement, notes)
         return replace(scene, smoothing=Smoothing(1.0), tab="cases"), outcome
 
     def scored(self, network: Network, target: str) -> bytes:

@@ -3,10 +3,6 @@
 from math import exp, floor, inf, log
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def probability(value: float) -> str:
     """Three digits, but never 0 or 1 for what is only nearly so.
 

@@ -1,9 +1,11 @@
 """Files that `panels/upload.js` sends."""
 
 from base64 import b64decode
+from dataclasses import replace
 from typing import Any
 
 from ..engine.errors import TooLarge
+from ..scene import Tab
 from .controller import Controller
 
 UPLOAD_LIMIT = 12_000_000
@@ -19,14 +21,17 @@ def uploaded(filename: str, size: int, content: str) -> bytes:
     return b64decode(content)
 
 
-def load_cases(controller: Controller, filename: str, size: int, content: str) -> None:
-    data = uploaded(filename, size, content)
+def load_cases(controller: Controller, data: bytes, filename: str, tab: Tab | None = None) -> None:
+    """`tab` is opened once they are read."""
 
     def read() -> Any:
         from .casework import Cases  # Arrow is slow to import, and most visitors bring no table
 
         return Cases.read(data, filename)
 
-    controller.errand(
-        read, lambda cases: setattr(controller, "cases", cases), f"Reading {filename}"
-    )
+    def keep(cases: Any) -> None:
+        controller.cases = cases
+        if tab:
+            controller.show(replace(controller.scene, tab=tab))
+
+    controller.errand(read, keep, f"Reading {filename}")

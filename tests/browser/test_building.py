@@ -128,10 +128,7 @@ def test_from_a_csv_to_a_judged_classifier(app, tmp_path):
     wine = datasets.load_wine(as_frame=True).frame
     wine["target"] = [HOSTILE[kind] for kind in wine["target"]]
     wine.to_csv(tmp_path / "wine.csv", index_label="id")
-    app.open_tab("Cases")
-    with app.page.expect_file_chooser() as chooser:
-        app.button("Load a table…").click()
-    chooser.value.set_files(tmp_path / "wine.csv")
+    app.upload(tmp_path / "wine.csv")
     expect(app.side).to_contain_text("0 of 15 columns match")
     app.page.get_by_label("Structure").select_option("Tree-augmented")
     app.press("Learn")

@@ -92,6 +92,7 @@ def test_three_decimals_are_a_fraction():
 def test_percentages_are_binned_and_never_mixed_with_bare_numbers():
     network = bnx.learn({"x": [f"{n}%" for n in range(20)]}, structure="tree", bins=2).network
     assert network["x"].states == ("<10%", ">=10%")
+    assert [network["x"].index(it) for it in ("9.5 %", "12%", "<10%")] == [0, 1, 0]
     assert states_of(network, {"x": ["9.5 %", "12%", "<10%", ""]})[0].tolist() == [[0, 1, 0, -1]]
     for model, cell in (network, "0.12"), (network, 0.12), (learned(VALUES), "12%"):
         with pytest.raises(bnx.UnknownName, match="is not a state"):

@@ -158,7 +158,7 @@ FAULTS = [
     ("(no, low)", "(no)", 21, "names 1 states for 2 parents"),
     ("(no, low)", "table", 18, "both whole and row by row"),
     ("0.6, 0.4", "0,6, 0,4", 21, "has 4 numbers where 2 are needed"),
-    ("0.0;\n  (yes, off) 0.3", ";\n  (yes, off) 0.0 0.3", 19, "has 1 numbers"),
+    ("0.0;\n  (yes, off) 0.3", ";\n  (yes, off) 0.0 0.3", 19, "has 1 number where"),
     ("0.6, 0.4", "1.4, -0.4", 21, "-0.4 is negative"),
     ("0.6, 0.4", "nan, 0.4", 21, "'nan' is not a finite number"),
     ("0.6, 0.4", "0.6, 0.4_0", 21, "'0.4_0' is not a finite number"),

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bnexplorer as bnx
-from bnexplorer.formats import read_model
+from bnexplorer.formats import holds_cases, read_model
 
 CLEAN = "my model\t2\n90\t10\nÂge group\n80\t20\n1\t9.5\nlinks\n30\t0\t60\n5\t10\t20\n"
 COUNTS = bnx.Counts(
@@ -46,6 +46,16 @@ SPELLINGS = {
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
 def test_other_spellings_give_the_same_counts(text):
     assert read(text) == COUNTS
+    assert not holds_cases(text.encode(), "counts.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a,b\nyes,no\nno,\nno,no", "a;b\n1;2\nNA;1\n3;4", "Title\n\na\t1\n1\t2\n\t3\n1\t0"],
+)
+def test_tables_of_cases_are_told_from_counts_even_faulty_ones(text):
+    assert holds_cases(text.encode(), "a.csv") and not holds_cases(text.encode(), "a.counts")
+    assert not holds_cases(CLEAN.replace("\t2\n", "\ttwo\n").encode(), "a.csv")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -80,7 +90,7 @@ FAULTS = [
     ("80\t20\n1\t9.5", "80,20\n1,9", 4, "'80,20' is not one plain number"),
     ("30\t0", "30\t", 7, "a cell is empty"),
     ("80\t20\n1\t9.5", "\t20\n\t9.5", 4, "a cell is empty"),
-    ("\t9.5", "", 5, "1 numbers in the counts of 'Âge group' for class 1, but 2"),
+    ("\t9.5", "", 5, "1 number in the counts of 'Âge group' for class 1, but 2"),
     ("1\t9.5\n", "", 5, "class 1, 'links' is not a finite number"),
     ("links", "3\t4\nlinks", 6, "Expected a node's name alone"),
     ("5\t10\t20\n", "", 6, "ends before the counts of 'links' for class 1"),

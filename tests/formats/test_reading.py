@@ -105,8 +105,8 @@ def test_a_bad_number_is_shown_with_its_line(suffix, word):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("0.7", "", r"'wet', .* numbers where \d+ are needed"),
-        ("0.7", "0,7", r"'wet', .* numbers where \d+ are needed"),
+        ("0.7", "", r"'wet', .* numbers? where \d+ are needed"),
+        ("0.7", "0,7", r"'wet', .* numbers? where \d+ are needed"),
         ("high", "low", "'hose' names the state 'low' twice"),
         ("hose", "rain", "'rain' is declared twice"),
     ],

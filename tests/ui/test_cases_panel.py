@@ -1,10 +1,17 @@
 import asyncio
 import json
 
+import pytest
+
 import bnexplorer as bnx
 from bnexplorer.ui.casework import Cases
 from bnexplorer.ui.panels.cases import CasesPanel
 from bnexplorer.ui.panels.editor import Editor
+
+
+async def all_work():
+    while others := asyncio.all_tasks() - {asyncio.current_task()}:
+        await asyncio.gather(*others)
 
 
 def test_a_late_or_cancelled_learning_leaves_newer_work_alone():
@@ -16,8 +23,7 @@ def test_a_late_or_cancelled_learning_leaves_newer_work_alone():
     async def learn(meanwhile):
         tabs[CasesPanel].on_learn("naive")
         meanwhile()
-        while others := asyncio.all_tasks() - {asyncio.current_task()}:
-            await asyncio.gather(*others)
+        await all_work()
         return len(controller.scene.model), json.loads(page.alerts.shown)["notice"]
 
     nodes, notice = asyncio.run(learn(tabs[Editor].on_add_node))
@@ -25,3 +31,21 @@ def test_a_late_or_cancelled_learning_leaves_newer_work_alone():
     assert asyncio.run(learn(tabs[CasesPanel].on_cancel)) == (9, "Cancelled. Nothing was changed.")
     page.on_tab("cases")
     assert asyncio.run(learn(lambda: None)) == (2, "")
+
+
+@pytest.mark.filterwarnings("ignore::bnexplorer.FormatWarning")
+def test_doubts_about_a_table_are_shown():
+    page = bnx.explore(bnx.sample_model("asia")).__panel__()
+    panel = next(tab for tab in page.tabs if isinstance(tab, CasesPanel))
+    table = b"gene,Freq,ill\nAA,3,no\nAa,2,no\nbb,1,yes\nbb,2,yes\n"
+    page._controller.cases = Cases.read(table, "a.csv")
+    page.on_tab("cases")
+
+    async def learn():
+        panel.on_learn("naive")
+        await all_work()
+
+    asyncio.run(learn())
+    shown = json.loads(panel.shown)
+    assert "'Freq' is not taken as a weight" in shown["doubts"][0]
+    assert "'Aa' as 'AA' in gene" in shown["outcome"]["notes"][-1]

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from ...engine.arrays import Bools, Ints
 from ...engine.errors import FormatError
+from ...formats.phrases import counted
 from ..arrow import flags, numbers, whole
 from .header import Row
 from .source import Chunk, Reading, Source
@@ -44,7 +45,7 @@ def check_width(row: Row, fewest: int, most: int, unit: str) -> None:
     if any(map(str.strip, row.cells[most:])) or (len(row.cells) < fewest and row.filled):
         count = len(row.cells)
         raise FormatError(
-            f"{unit} {row.number}: It has {count} cell{'s' * (count != 1)}, but the header has "
+            f"{unit} {row.number}: It has {counted(count, 'cell')}, but the header has "
             f"{most}. It starts {', '.join(map(repr, row.cells[:4])):.100}."
         )
 

@@ -27,6 +27,7 @@ class Fit:
     hidden: the nodes that no case has a value for.
     left_out: the columns of a table that are not in the network, each with the reason.
     na_as_blank: the columns of words in which NA was taken as a blank, though it may be a word.
+    doubts: sentences on what may have been misread in a table, which are also given as warnings.
     """
 
     network: Network
@@ -36,6 +37,7 @@ class Fit:
     hidden: tuple[str, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)
     na_as_blank: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
     @property
     def unseen(self) -> dict[str, list[tuple[str, ...]]]:

@@ -12,6 +12,7 @@ from ...engine.node import scaled
 from ..braces import Source
 from ..drafts import Draft
 from ..numbers import fault, parse_runs
+from ..phrases import miscounted
 from ..rows import far_from_one, row_name, wrong_sum
 from .blocks import Table
 from .properties import PROPERTY
@@ -114,7 +115,7 @@ class TableReader:
         for (row, statement), length in zip(self.statements.items(), lengths.tolist(), strict=True):
             needed = self.shape[0] * (self.row_count if row == _WHOLE else 1)
             if length != needed:
-                cause = f"{self._describe(row)} has {length} numbers where {needed} are needed"
+                cause = f"{self._describe(row)} has {miscounted(length, needed)}"
                 raise self._error(cause, statement.start())
         return values
 

@@ -8,7 +8,8 @@ from ..braces import Source
 from ..drafts import Drafts, uniform
 from ..families import States, numbering_fault
 from ..limits import MAX_INHERITED_BYTES
-from ..reading import Reading, listed, uniform_remarks
+from ..phrases import listed
+from ..reading import Reading, uniform_remarks
 from .node import NodeBlock
 
 _ONCE = ("kind", "states", "levels", "parents", "probs", "functable")

@@ -7,7 +7,8 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.loopy.workings import Product, Sum, Workings, normalised, with_damping
 from ...engine.node import Node
-from ..numbers import counted, factor
+from ...formats.phrases import counted
+from ..numbers import factor
 from ..solving import Answer
 from ..solving.answer import ArcWorkings
 from ..solving.timeline import Moment

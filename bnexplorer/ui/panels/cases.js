@@ -28,6 +28,7 @@ export function render({ model, el }) {
     refill(
       content,
       h("p.summary", {}, file, " ", h("button.link", { onclick: () => picker.click() }, "Change…")),
+      shown.doubts.map((doubt) => h("p.verdict.note", {}, doubt)),
       h("details", { "data-key": "matching" },
         h("summary", {}, shown.matched),
         shown.matching.map(note),
@@ -46,8 +47,8 @@ export function render({ model, el }) {
   }, el)
 }
 
-function results(model, { outcome, stale, order, row: chosen }) {
-  const { notes, target, coverage, figures, states, state, confusion, curves, losses, rows } = outcome
+function results(model, { outcome, stale, row: chosen }) {
+  const { notes, target, coverage, figures, states, state, order, confusion, curves, losses, rows } = outcome
   const byMistakes = order === "mistakes" && Object.keys(figures ?? {}).length > 0
   const entry = ({ row, truth, best, wrong, figure }) =>
     h("tr", { class: row === chosen && "applies", onclick: () => send(model, "row", { row }) },

@@ -9,9 +9,10 @@ import numpy as np
 from ...cases.matching import match_columns
 from ...engine.errors import BNExplorerError
 from ...engine.network import Network
+from ...formats.phrases import counted
 from ...scene import Scene
 from ..solving import Answer
-from ..uploads import UPLOAD_LIMIT, load_cases
+from ..uploads import UPLOAD_LIMIT, load_cases, uploaded
 from ..view import TabView, script, styles
 
 # Arrow is slow to import, and most visitors bring no table.
@@ -27,6 +28,8 @@ class CasesPanel(TabView):
 
     _outcome: "tuple[bytes, Outcome] | None" = None
     """With the file that it is of."""
+    _figures: dict[str, Any] | None = None
+    """The outcome as it is shown, which for a large table is too slow for the event loop."""
     _progress: tuple[str, float | None] | None = None
     _cancelled = False
     _target: str | None = None
@@ -38,8 +41,8 @@ class CasesPanel(TabView):
         cases, network = self._controller.cases, answer.uncut
         if cases is None:
             return {"limit": UPLOAD_LIMIT}
-        from ...cases.wording import counted, describe_columns
-        from .judgement import describe_outcome
+        from ...cases.tables import doubts_of_counts
+        from ...cases.wording import describe_columns
 
         try:
             match = match_columns(network, cases.columns)
@@ -64,19 +67,19 @@ class CasesPanel(TabView):
             "file": f"{cases.filename}: {counted(cases.rows, 'row')}",
             "matched": f"{len(used):,} of {len(cases.columns):,} columns match this network",
             "matching": matching,
+            "doubts": doubts_of_counts(cases.columns),
             "lenient": cases.lenient,
             "targets": targets,
             "target": self._target,
             "canScore": bool(used) and self._target in network,
             "progress": self._progress,
-            "outcome": outcome and describe_outcome(outcome, self._state, self._order),
+            "outcome": outcome and self._figures,
             "stale": outcome is not None and outcome.network != network,
-            "order": self._order,
             "row": self._row,
         }
 
     def on_upload(self, filename: str, size: int, content: str) -> None:
-        load_cases(self._controller, filename, size, content)
+        load_cases(self._controller, uploaded(filename, size, content), filename)
 
     def on_lenient(self, lenient: bool) -> None:
         self._controller.cases = replace(self._cases, lenient=lenient)
@@ -85,7 +88,17 @@ class CasesPanel(TabView):
     def on_choose(self, **choices: Any) -> None:
         for key in choices.keys() & {"target", "state", "order"}:
             setattr(self, f"_{key}", choices[key])
-        self.redescribe()
+        outcome, asked = self._present(), (self._state, self._order)
+
+        def show(figures: dict[str, Any]) -> None:
+            if outcome is self._present() and asked == (self._state, self._order):
+                self._figures = figures
+                self.redescribe()
+
+        if outcome and "target" not in choices:
+            self._controller.errand(lambda: _described(outcome, *asked), show, doing="")
+        else:
+            self.redescribe()
 
     def on_score(self) -> None:
         cases, scene, target = self._cases, self._scene, self._target or ""
@@ -149,27 +162,34 @@ class CasesPanel(TabView):
                 raise BNExplorerError("Cancelled. Nothing was changed.")
             soon(lambda: show((doing, share)))
 
-        def work() -> "tuple[Scene | None, Outcome]":
+        def work() -> "tuple[Scene | None, Outcome, dict[str, Any]]":
             try:
-                return job(report)
+                scene, outcome = job(report)
+                return scene, outcome, _described(outcome, self._state, self._order)
             finally:
                 soon(lambda: show(None))
 
-        def finish(result: "tuple[Scene | None, Outcome]") -> None:
-            scene, outcome = result
+        def finish(result: "tuple[Scene | None, Outcome, dict[str, Any]]") -> None:
+            scene, outcome, figures = result
             if scene and self._scene.model is not began_with:
                 self._controller.notify(
                     "The network was changed during the learning, so it was kept. Learn again to "
                     "replace it."
                 )
                 return
-            self._outcome, self._row = (data, outcome), None
+            self._outcome, self._figures, self._row = (data, outcome), figures, None
             self.redescribe()
             if scene:
                 self._controller.change(scene)
 
         show(("Reading", None))
         self._controller.errand(work, finish)
+
+
+def _described(outcome: "Outcome", state: str | None, order: str) -> dict[str, Any]:
+    from .judgement import describe_outcome
+
+    return describe_outcome(outcome, state, order)
 
 
 def _same_nodes(one: Network, other: Network) -> bool:

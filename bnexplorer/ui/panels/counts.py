@@ -10,9 +10,10 @@ from ...formats import write_network
 from ...formats.binary import write_models
 from ...formats.classifiers import read_fallback
 from ...formats.counts import write_counts
+from ...formats.phrases import counted
 from ...scene import Scene
 from ..editing import edited
-from ..numbers import counted, probability
+from ..numbers import probability
 from ..solving import Answer
 from ..uploads import UPLOAD_LIMIT, load_cases, uploaded
 from ..view import TabView, script, styles
@@ -78,7 +79,7 @@ class CountsPanel(TabView):
         self._controller.open(lambda: _with(scene, fallback=read_fallback(data, filename, names)))
 
     def on_cases(self, filename: str, size: int, content: str) -> None:
-        load_cases(self._controller, filename, size, content)
+        load_cases(self._controller, uploaded(filename, size, content), filename)
 
     def on_suggest(self) -> None:
         scene, cases = self._scene, self._controller.cases

@@ -8,8 +8,9 @@ import numpy as np
 from ...drawing.cards import label
 from ...engine.beliefs import Beliefs
 from ...engine.loopy.workings import Workings
+from ...formats.phrases import counted
 from ...scene import Lens
-from ..numbers import counted, probability
+from ..numbers import probability
 from ..solving import Answer
 from ..solving.answer import ArcWorkings
 from ..tables import TableView

@@ -29,6 +29,7 @@ def describe_outcome(outcome: Outcome, state: str | None, order: str) -> dict[st
         "figures": figures(judgement),
         "states": states,
         "state": state,
+        "order": order,
         "confusion": judgement.confusion.tolist()
         if judged and len(states) <= MOST_STATES
         else None,

@@ -6,8 +6,8 @@ export function render({ model, el }) {
   const { button, list, item } = menu("Open", "open")
   const picker = filePicker(model, "upload", "File to open")
 
-  watch(model, ({ samples, suffixes, limit }) => {
-    const accepted = `A network, counts, a scene or a lesson, up to ${limit / 1e6} MB: ${suffixes.join(" ")}`
+  watch(model, ({ samples, limit }) => {
+    const accepted = `A network, a table of cases, counts, a scene or a lesson, up to ${limit / 1e6} MB`
     fill(
       list,
       item("Upload a file…", accepted, () => picker.click(), "upload"),

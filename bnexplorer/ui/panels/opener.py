@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from ...engine.network import Network
-from ...formats import SUFFIXES, read_scene
-from ...formats.files import read_named
+from ...formats import holds_cases, read_scene
+from ...formats.files import plain_name, read_named
 from ...formats.uai import read_evidence
 from ...scene import Scene
 from ..library import Library
-from ..uploads import UPLOAD_LIMIT, uploaded
+from ..uploads import UPLOAD_LIMIT, load_cases, uploaded
 from ..view import View, script, styles
 
 
@@ -30,11 +30,17 @@ class Opener(View):
 
     def on_upload(self, filename: str, size: int, content: str) -> None:
         data = uploaded(filename, size, content)
-        scene = self._scene
-        if filename.lower().removesuffix(".gz").endswith(".evid"):
-            self._controller.open(lambda: _with_evid(scene, data, filename))
-        else:
-            self._controller.open(lambda: read_scene(data, filename), f"Opening {filename}")
+        controller, scene, doing = self._controller, self._scene, f"Opening {filename}"
+
+        def take(is_table: bool) -> None:
+            if is_table:
+                load_cases(controller, data, filename, tab="cases")
+            elif plain_name(filename).endswith(".evid"):
+                controller.open(lambda: _with_evid(scene, data, filename), doing)
+            else:
+                controller.open(lambda: read_scene(data, filename), doing)
+
+        controller.errand(lambda: holds_cases(data, filename), take, doing)
 
 
 def _with_evid(scene: Scene, data: bytes, filename: str) -> Scene:
@@ -50,6 +56,5 @@ def _menu(library: Library) -> dict[str, Any]:
             {"name": name, "title": it.scene.title, "summary": it.summary, "group": it.group}
             for name, it in library.models.items()
         ],
-        "suffixes": [*SUFFIXES, ".evid"],
         "limit": UPLOAD_LIMIT,
     }

@@ -11,9 +11,10 @@ from ...engine.classifier.weights import log_likelihoods, posterior_by_alpha
 from ...engine.network import Network
 from ...engine.node import Node
 from ...engine.smoothing import smooth, sparse_rows
+from ...formats.phrases import counted
 from ...scene import Scene
 from .. import wording
-from ..numbers import counted, probability
+from ..numbers import probability
 from ..solving import Answer
 
 STOPS = [
