@@ -14,19 +14,23 @@ ROW_GAP = 26
 GAP_UNDER_THE_HUB = 70
 
 
-def hub(structure: Structure) -> int | None:
-    """The only parent of all other nodes, if there is one and they are many."""
-    if len(structure) <= FEWEST_IN_A_GRID or len(structure.arcs) != len(structure) - 1:
-        return None
-    root = structure.order[0]
-    return root if len(structure.children[root]) == len(structure.arcs) else None
+def is_fan(structure: Structure) -> bool:
+    """Whether one node is the only parent of all the others."""
+    arcs = len(structure.arcs)
+    return 0 < arcs == len(structure) - 1 == len(structure.children[structure.order[0]])
+
+
+def is_large_fan(structure: Structure) -> bool:
+    return len(structure) > FEWEST_IN_A_GRID and is_fan(structure)
 
 
 def grid(structure: Structure, width: float, room: float) -> tuple[Floats, list[list[Point]]]:
     """Boxes and routes. Children keep their order, in rows that are readable across `room`."""
     root = structure.order[0]
     children = np.array(structure.children[root])
-    columns = max(min(int(room / READABLE_SCALE // (width + GUTTER)), int(len(children) ** 0.6)), 1)
+    columns = max(
+        min(int(room / READABLE_SCALE // (width + GUTTER)), round(len(children) ** 0.6)), 1
+    )
     boxes = np.array([(0, 0, width, card_height(states)) for states in structure.sizes], float)
     boxes[root, 0] = (columns - 1) * (width + GUTTER) / 2
     start = (float(boxes[root, 0] + width / 2), float(boxes[root, 3]))

@@ -60,8 +60,19 @@ def layout(network: Network, nodes: Sequence[int] | None = None, room: Room = SC
     """
     structure = network.structure if nodes is None else network.structure.among(nodes)
     most, every = card_widths(network if nodes is None else [network.nodes[n] for n in nodes])
-    if fan.hub(structure) is not None:
-        return Layout(*fan.grid(structure, every, room[0]), True, room)
+    if not fan.is_fan(structure):
+        return _layered(structure, most, every, room)
+    grid = Layout(*fan.grid(structure, every, room[0]), True, room)
+    if fan.is_large_fan(structure):
+        return grid
+    layered = _layered(structure, most, every, room)
+    # Unlike wrapped layers, a grid keeps the children in their order.
+    too_broad = (len(structure) - 1) * (every + CARD_GAP) * READABLE_SCALE > room[0]
+    return grid if too_broad and grid.scale >= WHOLE_NAMES_WORTH * layered.scale else layered
+
+
+def _layered(structure: Structure, most: float, every: float, room: Room) -> Layout:
+    """With cards that are wide enough for `most` names, or for `every` one."""
     narrow = _best_layout(structure, most, room)
     if len(structure) > MANY_NODES:
         return narrow

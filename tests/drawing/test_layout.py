@@ -103,3 +103,15 @@ def test_cards_widen_for_wide_letters_up_to_a_limit():
         return card_widths(bnx.Network([bnx.Node(name, ["a"], [1])]))[1]
 
     assert width("i" * 12) < width("雨" * 12) < width("x" * 500) == width("x" * 5000)
+
+
+def test_a_few_broad_children_go_in_rows_in_their_order():
+    children = [
+        bnx.Node(f"a rather long name {n}", ["a", "b"], np.ones((2, 2)), ["class"])
+        for n in range(9)
+    ]
+    network = bnx.Network([bnx.Node("class", ["a", "b"], [1, 1]), *children])
+    check_picture(network)
+    drawn = layout(network, room=(900, 650))
+    corners = drawn.boxes[1:, 1::-1].tolist()
+    assert drawn.scale == 1 and corners == sorted(corners)

@@ -139,7 +139,7 @@ class Graph(View):
             "subject": self._subjects,
             "metrics": asdict(METRICS),
             "font": FONT,
-            "scrolls": scene.focus is None and fan.hub(network.structure) is not None,
+            "scrolls": scene.focus is None and fan.is_large_fan(network.structure),
             "nodes": [{"name": node.name, "title": label(node)} for node in network],
             "cards": [
                 {"index": n, "first": offsets[n], "states": network.nodes[n].states, "box": box}

@@ -144,7 +144,7 @@ def _looks(network: Network) -> object:
 
 def _room(scene: Scene) -> Room:
     """What the panels that are usually open leave. It ignores those that are, so no card jumps."""
-    panels = 2 if scene.lesson else bool(scene.focus or not isinstance(scene.model, Network))
+    panels = 2 if scene.lesson else bool(scene.focus or scene.has_counts_tab)
     return SCREEN[0] - panels * PANEL_WIDTH, SCREEN[1]
 
 
