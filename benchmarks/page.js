@@ -4,7 +4,10 @@
   window.stopwatch = {
     input: 0,
     paints: [],
-    sinceInput: () => stopwatch.paints.at(-1) - stopwatch.input,
+    async sinceInput() {
+      while (!(stopwatch.paints.at(-1) > stopwatch.input)) await new Promise(requestAnimationFrame)
+      return stopwatch.paints.at(-1) - stopwatch.input
+    },
     approach(name) {
       if (graph.viewport.scale < 0.5 || !graph.viewport.fitted) graph.changeView((view) => view.closeUp(driver.card(graph, name)))
     },

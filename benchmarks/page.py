@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 import bnexplorer as bnx
 from bnexplorer.formats.scenes import write_scene
@@ -20,6 +20,7 @@ from tests.browser.driver import App, find_chromium, running
 from .networks import findings
 
 CLICKS = 9
+VISITS = 6
 PLAY_SECONDS = 3
 SCRIPT = Path(__file__).with_name("page.js").read_text()
 
@@ -71,6 +72,17 @@ def slider(app: App, folder: Path) -> str:
     return f"{median(times):.0f} ms, at worst {max(times):.0f} ms"
 
 
+def first_picture(url: str, browser: Browser) -> str:
+    """From a new window, with an empty cache, to the painted graph."""
+    times = []
+    for _ in range(VISITS):
+        start = perf_counter()
+        app = App(browser, url)
+        times.append(perf_counter() - start)
+        app.page.close()
+    return f"{times[0]:.1f} s for a server's first visitor, then {median(times[1:]):.1f} s"
+
+
 def _play(app: App) -> str:
     app.button("Play").click()
     app.page.evaluate("stopwatch.paints = []")
@@ -88,11 +100,13 @@ def main() -> None:
     print("|---|--:|--:|--:|--:|--:|")
     with running("bnexplorer", "serve", "--no-browser") as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
+        first = first_picture(url, browser)
         for path in map(Path, sys.argv[1:]):
             cells = measure(App(browser, url), path)
             print(f"| {path.name.partition('.')[0]} | {' | '.join(cells)} |", flush=True)
         with TemporaryDirectory() as folder:
             print(f"\nSlider to repaint: {slider(App(browser, url), Path(folder))}")
+        print(f"First picture: {first}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 import argparse
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -6,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import App, find_chromium, running
 
+from ..measuring import typical_seconds
 from .headless import command_line, library
 from .inputs import EM_ITERATIONS, SIZES, Inputs
 from .page import page
@@ -56,6 +59,8 @@ def main() -> None:
     for feature, title in FEATURES.items():
         times = [found.get(feature) for column in columns for found in column]
         print(f"| {title} |" + "".join(f" {_in_ms(it)} |" for it in times))
+    query = [sys.executable, "-m", "bnexplorer", "query", "asia"]
+    print(f"\n`query asia`: {_in_ms(typical_seconds(lambda: subprocess.check_output(query)))} ms")
 
 
 def _in_ms(seconds: float | None) -> str:
