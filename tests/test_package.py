@@ -41,6 +41,19 @@ def test_scoring_imports_numpy_and_nothing_else():
     assert output.split() == ["bnexplorer", "numpy"]
 
 
+def test_the_manual_has_every_public_name_and_no_broken_link():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    texts = {page: page.read_text("utf-8") for page in pages}
+    words = set(re.findall(r"(?:bnx\.|`(?!bnx\.))(\w+)", " ".join(texts.values())))
+    assert {*bnx.__all__, "explore", "draw"} - words == set()
+    for page, text in texts.items():
+        for file, _, anchor in (it.partition("#") for it in re.findall(r"\]\((\S+?)\)", text)):
+            target = (page.parent / (file or page.name)).resolve()
+            assert target.exists(), f"{page.name} links to {file}"
+            headings = re.findall(r"(?m)^#+ (.*)", texts.get(target, "").lower())
+            assert not anchor or anchor.replace("-", " ") in headings, f"{page.name}: #{anchor}"
+
+
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
 def test_examples_in_the_docs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -69,6 +69,7 @@ def page(app: App, given: Inputs) -> Iterator[tuple[str, float]]:
     yield repainted("paths")
     yield "draw", seconds(lambda: app.download("Download SVG"))
     app.open_tab("Edit")
+    approach(given.target)
     app.press("Add a state")
     yield repainted("edit")
     app.press("Undo last change")

@@ -14,8 +14,10 @@ from bnexplorer.cli import query
 from bnexplorer.cli.arguments import byte_count
 from bnexplorer.formats.samples import find_sample
 
-PAGE = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"^\$ bnexplorer (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTILINE)
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "command-line.md").read_text(encoding="utf-8")
+EXAMPLE = r"(?m)^\$ bnexplorer (.*)\n((?:[^$`].*\n)*)"
+EXAMPLES = re.findall(EXAMPLE, PAGE)
 
 
 def python(*arguments, **settings):
@@ -39,6 +41,12 @@ def test_the_documented_examples(run, serve, command, shown):
     assert out + err == shown
     assert code == ("error:" in shown)
     assert serve.called == command.startswith("serve")
+
+
+def test_the_documented_examples_of_cases(run):
+    page = (DOCS / "cases.md").read_text(encoding="utf-8")
+    (simulate, _), (score, shown), _ = re.findall(EXAMPLE, page)
+    assert run(simulate).code == 0 and run(score) == (0, "", shown)
 
 
 def test_help_and_version(run):
