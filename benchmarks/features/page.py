@@ -59,6 +59,7 @@ def page(app: App, given: Inputs) -> Iterator[tuple[str, float]]:
         app.page.get_by_label("Mark it on the cards").click()
     yield repainted("explain")
     app.press("Undo last change")
+    approach(given.target)
     app.click(given.target)
     if app.tab("Node").get_attribute("aria-selected") == "false":
         app.open_tab("Node")

@@ -18,7 +18,8 @@ from .fitting import resmoothed
 FOLDS = 5
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 ROWS_FOR_ALPHAS = 2000
-PIECES = 20
+ROWS_A_PIECE = 2000
+MOST_PIECES = 20
 
 Progress = Callable[[float], object]
 """Hears what share of the work is done."""
@@ -32,11 +33,11 @@ def judge_rows(
     progress: Progress | None = None,
 ) -> Judgement:
     scorer, rows = Scorer(network, [target], memory_limit=memory_limit), states.shape[1]
-    parts = []
-    for block in np.array_split(states, PIECES if progress and rows > 2000 else 1, axis=1):
+    parts, pieces = [], min(rows // ROWS_A_PIECE + 1, MOST_PIECES) if progress else 1
+    for block in np.array_split(states, pieces, axis=1):
         parts.append(scorer.score(block.shape[1], block.T.__getitem__))
         if progress:
-            progress(len(parts) / PIECES)
+            progress(len(parts) / pieces)
     probabilities = np.concatenate([scores[target] for scores in parts])
     log_evidence = np.concatenate([np.asarray(scores.log_evidence) for scores in parts])
     return Judgement(network[target], states[network.index(target)], probabilities, log_evidence)

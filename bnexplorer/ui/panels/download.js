@@ -9,7 +9,10 @@ const LONGEST_SIDE = 16000
 export function onDownloads(model) {
   model.on("msg:custom", async ({ filename, content }) => {
     if (!filename) return
-    const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))
+    const letters = atob(content)
+    const bytes = new Uint8Array(letters.length)
+    // Uint8Array.from takes seconds for a large table.
+    for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at)
     const href = URL.createObjectURL(filename.endsWith(".png") ? await rasterised(bytes) : new Blob([bytes]))
     h("a", { href, download: filename }).click()
     setTimeout(() => URL.revokeObjectURL(href), 60_000)

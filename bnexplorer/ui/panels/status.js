@@ -20,7 +20,7 @@ export function render({ model, el }) {
     for (const [name, key] of Object.entries(legend)) key.hidden = !shown.legend[name]
     hint.hidden = shown.findings > 0 || !shown.hint
     clear.hidden = shown.findings === 0 || shown.tone === "impossible"
-    clear.textContent = shown.findings === 1 ? "Clear the finding" : `Clear all ${shown.findings} findings`
+    clear.textContent = { 1: "Clear the finding", 2: "Clear both findings" }[shown.findings] ?? `Clear all ${shown.findings} findings`
   })
   fill(el, text, working, h("span.legend.muted", {}, Object.values(legend)), hint, clear)
 }
