@@ -181,7 +181,13 @@ def _content(data: bytes, filename: str) -> Model | Reading:
         is_xml = plain_name(filename).endswith(".bif") and content[:100].lstrip(_LEAD)[:1] == b"<"
         return (_module("xmlbif") if is_xml else module).read(content)
 
-    return _read(read, data, filename)
+    try:
+        return _read(read, data, filename)
+    except FormatError as error:
+        if not plain_name(filename).endswith(_CASES_OR_COUNTS) or not holds_cases(data, filename):
+            raise
+        advice = "If this is a table of cases, it is no model; `fit` learns one from it."
+        raise FormatError(f"{error} {advice}") from None
 
 
 def _read(read: Callable[[bytes], _Model], data: bytes, filename: str) -> _Model:

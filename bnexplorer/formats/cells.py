@@ -96,7 +96,9 @@ def is_laid_out_as_counts(data: bytes) -> bool:
         "#" if _NUMBERS_ONLY.fullmatch(text) else "-" if separator in text else "a"
         for text in filter(None, texts)
     )
-    return "#a#" in kinds or len(kinds) < 3
+    if len(kinds) == 2:  # a classifier without data nodes, or a table of one case
+        return _separator(next(filter(None, texts))) is not None and kinds[1] == "#"
+    return "#a#" in kinds
 
 
 def _find_header(texts: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Bytes to and from disk, plain or gzipped."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -82,6 +83,12 @@ def read_named(read: Callable[[bytes], _Content], data: bytes, path: FilePath) -
 def plain_name(path: FilePath) -> str:
     """A name that ends in the suffix of its format: in lower case, and without .gz."""
     return os.fspath(path).lower().removesuffix(".gz")
+
+
+def counting_order(path: FilePath) -> str:
+    """A key by which part.2 comes before part.10, whatever the case."""
+    name = os.fspath(path)
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()) + name
 
 
 def write_file(path: FilePath, content: bytes) -> None:

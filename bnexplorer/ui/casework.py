@@ -9,7 +9,7 @@ from ..cases.files import open_table, read_table
 from ..cases.learning import cross_validate, fit, judge, learn
 from ..cases.matching import ColumnMatch
 from ..cases.reports import describe_fit
-from ..cases.streaming import read_states, score_source
+from ..cases.streaming import Progress, read_states, score_source
 from ..engine.arrays import Ints
 from ..engine.batch import Scorer
 from ..engine.classifier import Smoothing
@@ -94,12 +94,16 @@ class Cases:
         outcome = Outcome(found.network, self.states(found.network)[0], judgement, notes)
         return replace(scene, smoothing=Smoothing(1.0), tab="cases"), outcome
 
-    def scored(self, network: Network, target: str) -> bytes:
+    def scored(self, network: Network, target: str, progress: Progress) -> bytes:
         """As `bnexplorer score` writes it."""
         output = BytesIO()
         with self._opened(network) as source:
             score_source(
-                Scorer(network, [target], memory_limit=MEMORY_LIMIT), source, output, self.lenient
+                Scorer(network, [target], memory_limit=MEMORY_LIMIT),
+                source,
+                output,
+                self.lenient,
+                progress,
             )
         return output.getvalue()
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..engine.errors import BNExplorerError
@@ -10,6 +11,7 @@ from ..scene import MOST_STEPS, Scene
 from .history import History
 from .library import Library, built_in
 from .solving import Answer, Solver
+from .workers import in_thread
 
 if TYPE_CHECKING:
     from .casework import Cases
@@ -29,6 +31,8 @@ class Controller:
     answer: what is shown, which lags behind `scene` while the controller is `solving`.
     notice: why the last request was refused, if it was.
     frame: counts the answers, so that play can wait for each to be drawn.
+    mounts: counts the times that a browser has asked to be sent everything again.
+    abandoned: the visitor has left, so long work should stop.
     cases: the table that the visitor has loaded, which outlasts any one model.
     deliver: makes a change to the views, now or as soon as their server allows.
 
@@ -44,6 +48,8 @@ class Controller:
         self.notice = ""
         self.playing = False
         self.frame = 0
+        self.mounts = 0
+        self.abandoned = False
         self.history = History()
         self.cases: Cases | None = None
         self.deliver: Callable[[Callable[[], None]], None] = lambda change: change()
@@ -144,6 +150,13 @@ class Controller:
         self.notice = notice
         self.tell_views()
 
+    async def abandon(self) -> None:
+        """Returns once all work has stopped."""
+        self.abandoned, self.playing = True, False
+        self.deliver = lambda change: None
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+
     def _position(self) -> tuple[int, int]:
         scene, answer = self.scene, self.answer
         if answer and answer.scene is scene and answer.moment:
@@ -181,7 +194,7 @@ class Controller:
         while self.answer is None or self.answer.scene is not self.scene:
             scene = self.scene
             try:
-                answer = await asyncio.to_thread(self._solver.solve, scene)
+                answer = await in_thread(partial(self._solver.solve, scene))
             except Exception as error:
                 if scene is self.scene:
                     self.notice, self.playing = _in_words(error), False
@@ -201,7 +214,7 @@ class Controller:
         solver = self._solver.fresh()
         outcome: Answer | str
         try:
-            outcome = await asyncio.to_thread(lambda: solver.solve(load()))
+            outcome = await in_thread(lambda: solver.solve(load()))
         except Exception as error:
             outcome = _in_words(error)
         if self._opening is None or self._opening[0] is not load:
@@ -222,7 +235,7 @@ class Controller:
             self._errands.append(doing)
         self.tell_views()
         try:
-            result = await asyncio.to_thread(work)
+            result = await in_thread(work)
             self.deliver(lambda: then(result))
         except Exception as error:
             self.notice = _in_words(error)

@@ -125,6 +125,15 @@ export function send(model, action, details = {}) {
   model.send_msg({ action, ...details })
 }
 
+/** Tell Python that a frame is on screen, until it answers: the connection may not be open yet. */
+export function announce(model, triesLeft = 10) {
+  const timer = triesLeft && setTimeout(() => announce(model, triesLeft - 1), 1500)
+  const stop = () => clearTimeout(timer)
+  model.on("shown", stop)
+  model.on("remove", stop)
+  send(model, "mounted")
+}
+
 /**
  * Call `draw` with what the view's Python side shows, now and whenever that changes. If `draw`
  * replaces the controls in `element`, it waits while one is being pressed, chosen from or typed in.

@@ -1,10 +1,9 @@
 """The explorer as Python sees it: in a notebook, in a Panel layout or as a whole page."""
 
-import sys
 from functools import partial
 from typing import Any
 
-from panel import extension, state
+from panel import state
 from panel.viewable import Viewer
 
 from ..engine.beliefs import Beliefs
@@ -14,8 +13,9 @@ from ..scene import Model, Scene
 from .canvas.graph import Graph
 from .controller import Controller
 from .delivery import deliver
+from .host import in_notebook, load_scripts
 from .library import Library, built_in
-from .memory import release_soon
+from .memory import release_after
 from .page import Page
 from .panels.alerts import Alerts
 from .panels.counts import CountsPanel
@@ -99,8 +99,8 @@ class Explorer(Viewer):
 def explore(model: Model, evidence: Evidence | None = None) -> Explorer:
     """An interactive view of a network, or of the naive Bayes classifier that counts give."""
     scene = Scene(model).with_findings(evidence).checked()
-    if "ipykernel" in sys.modules and not extension._loaded:
-        extension(inline=True)  # or Panel would fetch its scripts from other hosts
+    if in_notebook():
+        load_scripts()
     return Explorer(scene, sizing_mode="stretch_width", height=NOTEBOOK_HEIGHT)
 
 
@@ -108,6 +108,7 @@ def full_page(scene: Scene | None = None, library: Library | None = None) -> Exp
     """An explorer that fills the browser's window, showing `scene` or the library's first."""
     library = library or built_in()
     scene = scene or library.scene(library.first)
+    page = Explorer(scene, standalone=True, library=library, sizing_mode="stretch_both")
     if state.curdoc and state.curdoc.session_context:
-        state.on_session_destroyed(release_soon)
-    return Explorer(scene, standalone=True, library=library, sizing_mode="stretch_both")
+        state.on_session_destroyed(lambda _: release_after(page._controller.abandon()))
+    return page

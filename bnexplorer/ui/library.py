@@ -7,12 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.errors import BNExplorerError, FormatError
+from ..engine.errors import BNExplorerError, FormatError, TooLarge
 from ..formats import SUFFIXES, load_scene
+from ..formats.files import counting_order
 from ..formats.lessons import sample_lessons
 from ..formats.samples import samples
 from ..lesson import Lesson
 from ..scene import Scene
+from .solving.solver import drawable
 
 
 class Offer(NamedTuple):
@@ -46,11 +48,15 @@ def built_in() -> Library:
 def from_folder(folder: Path) -> tuple[Library, list[str]]:
     """The folder's models and lessons before the built-in ones, and why other files are not."""
     models, lessons, skipped = {}, {}, []
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=lambda path: counting_order(path.name)):
         if path.name.startswith(".") or not path.name.lower().endswith(SUFFIXES):
             continue
         try:
             scene = load_scene(path)
+            drawable(scene.network())
+        except TooLarge as error:
+            skipped.append(f"{path}: {error}")
+            continue
         except (BNExplorerError, OSError) as error:
             skipped.append(str(error))
             continue

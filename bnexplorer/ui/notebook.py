@@ -46,7 +46,7 @@ def _(scores: Scores) -> dict[str, str]:
     def cell(target: str, row: int) -> str:
         if scores.impossible[row] or scores.unsettled[row]:
             return "impossible" if scores.impossible[row] else "unsettled"
-        return ", ".join(map(probability, scores[target][row, :MOST_COLUMNS]))
+        return _listed(zip(scores.states[target], scores[target][row], strict=True))
 
     rows = ([str(row), *(cell(it, row) for it in targets)] for row in range(min(count, MOST_CASES)))
     return _table(repr(scores)[1:-1], ["Row", *targets], rows, count)

@@ -1,6 +1,6 @@
 // The frame: places the parts.
 
-import { fill, h, icon, iconButton, send, watch } from "./dom.js"
+import { announce, fill, h, icon, iconButton, send, watch } from "./dom.js"
 import { helpDialog } from "./help.js"
 import { onKeys } from "./keys.js"
 import { themeButton } from "./theme.js"
@@ -58,6 +58,8 @@ export function render({ model, el }) {
     el.toggleAttribute("data-standalone", standalone)
   }
 
+  // A served page that came with an answer has missed nothing.
+  if (!JSON.parse(model.shown)?.standalone) announce(model)
   watch(model, (next) => {
     if (!shown) start(next)
     const turned = next.tab !== shown?.tab

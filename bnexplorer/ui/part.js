@@ -1,4 +1,4 @@
-import { fill } from "./dom.js"
+import { announce, fill } from "./dom.js"
 import { chosenTheme } from "./theme.js"
 
 export function render({ model, el }) {
@@ -6,4 +6,5 @@ export function render({ model, el }) {
   el.dataset.theme = chosenTheme()
   el.tabIndex = -1
   fill(el, model.get_child("views"))
+  announce(model)
 }

@@ -11,7 +11,7 @@ from panel.io.server import get_server
 from ..engine.errors import BNExplorerError
 from ..scene import Scene
 from .explorer import full_page
-from .library import Library
+from .library import Library, built_in
 from .memory import use_one_heap
 from .solving import Solver
 
@@ -31,10 +31,10 @@ def serve(
 ) -> None:
     """Serve the app at / until interrupted. Port 0 means any free port."""
     use_one_heap()
-    if scene is not None:
-        # A model that the page would refuse is refused here, and the first visitor finds its
-        # layout and plan ready.
-        Solver().solve(scene)
+    library = library or built_in()
+    # A model that the page would refuse is refused here, and the first visitor finds its layout
+    # and plan ready.
+    Solver().solve(scene or library.scene(library.first))
     try:
         port = port or _free_port(address)
         server = get_server(

@@ -1,11 +1,13 @@
-// Light or dark: as last chosen, or else as the system prefers.
+// Light or dark: as last chosen, or else as JupyterLab is or the system prefers.
 
 import { iconButton } from "./dom.js"
 
 const THEME_KEY = "bnexplorer-theme"
 
 export function chosenTheme() {
-  return storage()?.getItem(THEME_KEY) ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light")
+  const { jpThemeLight } = document.body.dataset
+  const dark = jpThemeLight ? jpThemeLight === "false" : matchMedia("(prefers-color-scheme: dark)").matches
+  return storage()?.getItem(THEME_KEY) ?? (dark ? "dark" : "light")
 }
 
 export function themeButton(page) {

@@ -7,16 +7,19 @@ from typing import Any
 from ..engine.errors import TooLarge
 from ..scene import Tab
 from .controller import Controller
+from .host import in_notebook
 
-UPLOAD_LIMIT = 12_000_000
-"""Bytes. In base 64 this still fits the 20 MB messages that `panel serve` accepts by default."""
+
+def upload_limit() -> int:
+    """Bytes that in base 64 still fit one message: of 10 MiB in Jupyter, and 20 in Panel."""
+    return 7_000_000 if in_notebook() else 12_000_000
 
 
 def uploaded(filename: str, size: int, content: str) -> bytes:
     """The browser sends no content for a file over the limit."""
-    if max(size, len(content) // 4 * 3) > UPLOAD_LIMIT:
+    if max(size, len(content) // 4 * 3) > upload_limit():
         raise TooLarge(
-            f"{filename} is over the upload limit of {UPLOAD_LIMIT // 10**6} MB. Try it gzipped."
+            f"{filename} is over the upload limit of {upload_limit() // 10**6} MB. Try it gzipped."
         )
     return b64decode(content)
 

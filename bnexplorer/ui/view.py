@@ -52,12 +52,14 @@ class View(JSComponent):
 
     shown = param.String(default="null", doc="What `describe` last returned, as JSON.")
 
+    _sent: ClassVar[tuple[str, ...]] = ("shown",)
+
     __abstract = True
 
     def __init__(self, controller: Controller, **params: Any) -> None:
         super().__init__(margin=0, **params)
-        self._controller = controller
-        controller.watch(self.refresh)
+        self._controller, self._mounts = controller, controller.mounts
+        controller.watch(self._follow)
         self.refresh()
 
     @property
@@ -71,6 +73,18 @@ class View(JSComponent):
     def refresh(self) -> None:
         if self._controller.answer:
             self.display(self.describe(self._controller.answer))
+
+    def on_mounted(self) -> None:
+        """Whatever was sent before the page was on screen may have been dropped."""
+        self._controller.mounts += 1
+        self._controller.tell_views()
+
+    def _follow(self) -> None:
+        self.refresh()
+        if self._mounts != self._controller.mounts:
+            self._mounts = self._controller.mounts
+            # Only changes are sent, and a space changes the text but not its meaning.
+            self.param.update({name: getattr(self, name) + " " for name in self._sent})
 
     def display(self, content: dict[str, Any] | None) -> None:
         self.shown = to_json(content)

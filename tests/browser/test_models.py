@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 import bnexplorer as bnx
 from bnexplorer.formats.samples import find_sample, samples
-from bnexplorer.ui.uploads import UPLOAD_LIMIT
 from tests.browser.driver import HOSTILE
 from tests.shared import shared
 
@@ -61,8 +60,8 @@ def test_a_bad_upload_is_explained_and_the_page_keeps_what_it_had(app, tmp_path)
     path = tmp_path / "broken.bif"
     for content, message in [
         (b"network x {}\nvariable a {\n type discrete [3] {x, y};\n}\n", "ine 3"),
-        (bytes(UPLOAD_LIMIT + 1), "broken.bif is over the upload limit of 12 MB"),
-        (b"\n" * (UPLOAD_LIMIT - 1) + b"}", "broken.bif: "),
+        (bytes(12_000_000 + 1), "broken.bif is over the upload limit of 12 MB"),
+        (b"\n" * (12_000_000 - 1) + b"}", "broken.bif: "),
     ]:
         path.write_bytes(content)
         app.choose_file(path)

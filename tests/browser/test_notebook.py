@@ -9,9 +9,10 @@ from tests.browser.driver import PATIENCE, SCRIPT, running
 
 CELLS = [
     "import bnexplorer as bnx, panel as pn\n"
-    "one = bnx.explore(bnx.sample_model('asia'))\n"
+    "one = bnx.explore(bnx.sample_model('asia'), {'xray': 'no'})\n"
     "two = bnx.explore(bnx.Counts('c', [9, 1], {'x': [[8, 1], [2, 9]]}))\n"
-    "pn.Column(one, two.transport(), pn.Row(two.graph(), two.counts()))",
+    "display(pn.Column(one, two.transport(), pn.Row(two.graph(), two.counts())))\n"
+    "one.evidence = {}  # before the output is on screen",
     "print('seen', one.evidence, two.evidence); one.evidence = {'xray': 'yes'}",
 ]
 
@@ -67,6 +68,7 @@ def test_two_explorers_in_jupyterlab_one_of_them_in_parts(lab):
     run(0)
     first, second = (lab.locator("span.text[role=status]").nth(at) for at in (0, 1))
     lab.locator(".surface[data-frame]").nth(1).wait_for()
+    expect(first).to_have_text("Exact. No findings.")
     click(0, "smoke", "yes")
     expect(first).to_have_text("Exact. P(evidence) = 0.5")
     click(1, "x", "1")

@@ -1,9 +1,11 @@
 import asyncio
 import json
+from threading import Event, Semaphore
 
 import pytest
 
 import bnexplorer as bnx
+from bnexplorer.ui import workers
 from bnexplorer.ui.casework import Cases
 from bnexplorer.ui.panels.cases import CasesPanel
 from bnexplorer.ui.panels.editor import Editor
@@ -49,3 +51,32 @@ def test_doubts_about_a_table_are_shown():
     shown = json.loads(panel.shown)
     assert "'Freq' is not taken as a weight" in shown["doubts"][0]
     assert "'Aa' as 'AA' in gene" in shown["outcome"]["notes"][-1]
+
+
+def test_a_table_waits_its_turn_while_clicks_go_on_and_stops_when_its_visitor_leaves(monkeypatch):
+    monkeypatch.setattr(workers, "_turns", Semaphore(0))
+    monkeypatch.setattr(workers, "SECONDS_BETWEEN_TRIES", 0.01)
+    page = bnx.explore(bnx.sample_model("asia")).__panel__()
+    controller, panel = page._controller, next(it for it in page.tabs if it.tab == "cases")
+    controller.cases = Cases.read(b"smoke,lung\nyes,no\nno,no\n", "a.csv")
+    page.on_tab("cases")
+
+    async def until(condition):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+    async def visit():
+        others = Event()
+        for _ in range(60):
+            controller.errand(others.wait, lambda _: None)
+        try:
+            panel.on_score()
+            await until(lambda: "Waiting for other visitors" in panel.shown)
+            panel.on_mark("xray", "yes", "observe")
+            await until(lambda: controller.answer.scene.findings == {"xray": "yes"})
+        finally:
+            others.set()
+            await controller.abandon()
+
+    asyncio.run(asyncio.wait_for(visit(), 60))
+    assert controller.notice.startswith("Cancelled")

@@ -1,6 +1,5 @@
 """Parquet files, alone or as a folder. Their rows are all cases, like a frame's."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...engine.errors import FormatError
+from ...formats.files import counting_order
 from ..arrow import labels
 from .source import PARQUET_SUFFIXES, Chunk, Source
 
@@ -56,7 +56,7 @@ class Folder(NamedTuple):
 
 def find_folder(path: Path) -> Folder:
     files = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
-    files = sorted(filter(_is_part, files), key=_in_counting_order)
+    files = sorted(filter(_is_part, files), key=counting_order)
     if not files:
         raise FormatError("The folder holds no Parquet files.")
     schemas = [_schema(path, file) for file in files]
@@ -100,11 +100,6 @@ def _partitions(file: Path, stored: pa.Schema) -> dict[str, str]:
 def _is_part(file: Path) -> bool:
     hidden = any(part.startswith((".", "_")) and "=" not in part for part in file.parts)
     return not hidden and file.suffix.lower() in (*PARQUET_SUFFIXES, "")
-
-
-def _in_counting_order(file: Path) -> str:
-    """part.2 comes before part.10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(file)) + str(file)
 
 
 @contextmanager

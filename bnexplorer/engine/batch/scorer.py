@@ -72,9 +72,9 @@ class Scorer:
         out.beliefs[:, impossible | unsettled] = np.nan
         tables = np.split(out.beliefs, np.cumsum(widths))
         probabilities = {self.network.names[t]: tables[i].T for i, t in enumerate(self._targets)}
-        return Scores(
-            probabilities, out.log_evidence if self.exact else None, impossible, unsettled
-        )
+        log_evidence = out.log_evidence if self.exact else None
+        names = {name: self.network[name].states for name in probabilities}
+        return Scores(probabilities, log_evidence, impossible, unsettled, names)
 
     def _distinct_rows(self, states: Ints, out: Answers) -> None:
         """Solve equal rows once. They are common where few columns are filled."""

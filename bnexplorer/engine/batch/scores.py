@@ -17,6 +17,7 @@ class Scores(Displayed, Mapping[str, Floats]):
     log_evidence: (rows,) log P(case), or None from loopy BP.
     impossible: (rows,) the case has probability zero; its probabilities are NaN.
     unsettled: (rows,) loopy BP did not converge for the case; its probabilities are NaN.
+    states: by target, the names of the columns of its probabilities.
     ignored_columns: the columns of a table that name no node.
     """
 
@@ -24,6 +25,7 @@ class Scores(Displayed, Mapping[str, Floats]):
     log_evidence: Floats | None
     impossible: Bools
     unsettled: Bools
+    states: Mapping[str, tuple[str, ...]]
     ignored_columns: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> Floats:
@@ -42,7 +44,8 @@ class Scores(Displayed, Mapping[str, Floats]):
 
     def __repr__(self) -> str:
         method = "exact" if self.log_evidence is not None else "approximate (loopy BP)"
-        parts = [f"{len(self.impossible):,} rows", f"{len(self)} targets", method]
+        counts = {"row": len(self.impossible), "target": len(self)}
+        parts = [*(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items()), method]
         for label in "impossible", "unsettled":
             if count := np.count_nonzero(getattr(self, label)):
                 parts.append(f"{count:,} {label}")

@@ -18,7 +18,7 @@ from .fitting import resmoothed
 FOLDS = 5
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 ROWS_FOR_ALPHAS = 2000
-ROWS_A_PIECE = 2000
+FIRST_PIECE, FULL_PIECE = 200, 2000
 MOST_PIECES = 20
 
 Progress = Callable[[float], object]
@@ -33,14 +33,28 @@ def judge_rows(
     progress: Progress | None = None,
 ) -> Judgement:
     scorer, rows = Scorer(network, [target], memory_limit=memory_limit), states.shape[1]
-    parts, pieces = [], min(rows // ROWS_A_PIECE + 1, MOST_PIECES) if progress else 1
-    for block in np.array_split(states, pieces, axis=1):
+    parts, done = [], 0
+    for block in np.split(states, _growing_cuts(rows) if progress else [], axis=1):
         parts.append(scorer.score(block.shape[1], block.T.__getitem__))
+        done += block.shape[1]
         if progress:
-            progress(len(parts) / pieces)
+            progress(done / max(rows, 1))
     probabilities = np.concatenate([scores[target] for scores in parts])
     log_evidence = np.concatenate([np.asarray(scores.log_evidence) for scores in parts])
     return Judgement(network[target], states[network.index(target)], probabilities, log_evidence)
+
+
+def _growing_cuts(rows: int) -> list[int]:
+    """Small pieces first, so that slow rows soon give a sign of life; larger ones are quicker.
+
+    >>> _growing_cuts(6000)
+    [200, 600, 1400, 3000, 5000]
+    """
+    cuts, size = [FIRST_PIECE], FIRST_PIECE
+    while cuts[-1] < rows:
+        size = min(2 * size, max(FULL_PIECE, rows // MOST_PIECES))
+        cuts.append(cuts[-1] + size)
+    return cuts[:-1]
 
 
 def cross_validated(

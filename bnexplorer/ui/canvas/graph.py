@@ -32,6 +32,7 @@ class Graph(View):
     _esm = script("canvas/graph.js")
     _stylesheets = styles("canvas/graph.css")
 
+    _sent = ("drawing", "exact", "baseline", "shown")
     _last: Answer | None = None
     _subjects = 0
     """Counts the models and neighbourhoods, for each of which the view is fitted afresh."""

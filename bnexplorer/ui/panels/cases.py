@@ -12,12 +12,15 @@ from ...engine.network import Network
 from ...formats.phrases import counted
 from ...scene import Scene
 from ..solving import Answer
-from ..uploads import UPLOAD_LIMIT, load_cases, uploaded
+from ..uploads import load_cases, upload_limit, uploaded
 from ..view import TabView, script, styles
+from ..workers import turn
 
 # Arrow is slow to import, and most visitors bring no table.
 if TYPE_CHECKING:
     from ..casework import Cases, Outcome, Report
+
+_CANCELLED = "Cancelled. Nothing was changed."
 
 
 class CasesPanel(TabView):
@@ -40,7 +43,7 @@ class CasesPanel(TabView):
     def describe(self, answer: Answer) -> dict[str, Any]:
         cases, network = self._controller.cases, answer.uncut
         if cases is None:
-            return {"limit": UPLOAD_LIMIT}
+            return {"limit": upload_limit()}
         from ...cases.tables import doubts_of_counts
         from ...cases.wording import describe_columns
 
@@ -63,7 +66,7 @@ class CasesPanel(TabView):
             )
         outcome = self._present()
         return {
-            "limit": UPLOAD_LIMIT,
+            "limit": upload_limit(),
             "file": f"{cases.filename}: {counted(cases.rows, 'row')}",
             "matched": f"{len(used):,} of {len(cases.columns):,} columns match this network",
             "matching": matching,
@@ -135,9 +138,18 @@ class CasesPanel(TabView):
 
     def on_download(self) -> None:
         cases, outcome = self._cases, self._present()
+
+        def stop_if_abandoned(*_: object) -> None:
+            if self._controller.abandoned:
+                raise BNExplorerError(_CANCELLED)
+
+        def scored(network: Network, target: str) -> bytes:
+            with turn(stop_if_abandoned):
+                return cases.scored(network, target, stop_if_abandoned)
+
         if outcome and outcome.judgement:
             target = outcome.judgement.target.name
-            self.download("_scored.csv", lambda: cases.scored(outcome.network, target))
+            self.download("_scored.csv", lambda: scored(outcome.network, target))
 
     @property
     def _cases(self) -> "Cases":
@@ -158,13 +170,14 @@ class CasesPanel(TabView):
             self.redescribe()
 
         def report(doing: str, share: float | None) -> None:
-            if self._cancelled:
-                raise BNExplorerError("Cancelled. Nothing was changed.")
+            if self._cancelled or self._controller.abandoned:
+                raise BNExplorerError(_CANCELLED)
             soon(lambda: show((doing, share)))
 
         def work() -> "tuple[Scene | None, Outcome, dict[str, Any]]":
             try:
-                scene, outcome = job(report)
+                with turn(lambda: report("Waiting for other visitors' tables", None)):
+                    scene, outcome = job(report)
                 return scene, outcome, _described(outcome, self._state, self._order)
             finally:
                 soon(lambda: show(None))

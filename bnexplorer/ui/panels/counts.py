@@ -15,7 +15,7 @@ from ...scene import Scene
 from ..editing import edited
 from ..numbers import probability
 from ..solving import Answer
-from ..uploads import UPLOAD_LIMIT, load_cases, uploaded
+from ..uploads import load_cases, upload_limit, uploaded
 from ..view import TabView, script, styles
 from . import workbench
 
@@ -47,7 +47,7 @@ class CountsPanel(TabView):
             "hasCounts": not isinstance(scene.model, NaiveBayes),
             "learned": learned,
             "stops": workbench.STOPS,
-            "limit": UPLOAD_LIMIT,
+            "limit": upload_limit(),
             "alpha": smoothing.alpha,
             "pseudocounts": smoothing.pseudocounts,
             "classes": [[name, probability(it)] for name, it in beliefs if name in likeliest],

@@ -10,7 +10,7 @@ from ...formats.files import plain_name, read_named
 from ...formats.uai import read_evidence
 from ...scene import Scene
 from ..library import Library
-from ..uploads import UPLOAD_LIMIT, load_cases, uploaded
+from ..uploads import load_cases, upload_limit, uploaded
 from ..view import View, script, styles
 
 
@@ -56,5 +56,5 @@ def _menu(library: Library) -> dict[str, Any]:
             {"name": name, "title": it.scene.title, "summary": it.summary, "group": it.group}
             for name, it in library.models.items()
         ],
-        "limit": UPLOAD_LIMIT,
+        "limit": upload_limit(),
     }

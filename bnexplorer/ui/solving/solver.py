@@ -63,13 +63,7 @@ class Solver:
         return self._results[name][1]
 
     def _network(self, scene: Scene) -> Network:
-        network = self._kept("network", (scene.model, scene.smoothing), scene.network)
-        if len(network) > MOST_NODES:
-            raise TooLarge(
-                f"A picture holds up to {MOST_NODES:,} nodes, and this model has "
-                f"{len(network):,}. Queries and scores have no such limit."
-            )
-        return network
+        return drawable(self._kept("network", (scene.model, scene.smoothing), scene.network))
 
     def _diagram(self, scene: Scene, network: Network) -> Diagram:
         part = scene.focus, scene.reach, _room(scene)
@@ -135,6 +129,15 @@ class Solver:
             SENSITIVITY_POINTS,
             self._memory_limit,
         )
+
+
+def drawable(network: Network) -> Network:
+    if len(network) > MOST_NODES:
+        raise TooLarge(
+            f"A picture holds up to {MOST_NODES:,} nodes, and this model has "
+            f"{len(network):,}. Queries and scores have no such limit."
+        )
+    return network
 
 
 def _looks(network: Network) -> object:
