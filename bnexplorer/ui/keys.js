@@ -8,7 +8,7 @@ export function onKeys(model, element, actions) {
     const [page, path] = [pageOf(element), event.composedPath()]
     const act = actions[nameOf(event)]
     if (!act || !page || !(page.hasAttribute("data-standalone") || path.includes(page))) return
-    if (path.some((part) => part.localName === "dialog" || part.popover) || wants(path[0], event)) return
+    if (path.some((part) => part.localName === "dialog" || part.matches?.(":popover-open")) || wants(path[0], event)) return
     event.preventDefault()
     event.stopPropagation()
     act()
