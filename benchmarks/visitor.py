@@ -33,6 +33,8 @@ class Visitor:
         self._properties = {name: dict(it.get("attributes", {})) for name, it in data.items()}
         self._changed = asyncio.Event()
         self._event("document_ready", {})
+        if not self.shown("Page"):  # as page.js does
+            self.tell("Page", "mounted")
         self._listening = asyncio.create_task(self._listen())
         await self.until(lambda: self.shown("Graph"))
         return self

@@ -12,7 +12,7 @@ from ..engine.evidence import Evidence
 from ..scene import Model, Scene
 from .canvas.graph import Graph
 from .controller import Controller
-from .delivery import deliver
+from .delivery import deliver, on_the_loop
 from .host import in_notebook, load_scripts
 from .library import Library, built_in
 from .memory import release_after
@@ -110,5 +110,7 @@ def full_page(scene: Scene | None = None, library: Library | None = None) -> Exp
     scene = scene or library.scene(library.first)
     page = Explorer(scene, standalone=True, library=library, sizing_mode="stretch_both")
     if state.curdoc and state.curdoc.session_context:
-        state.on_session_destroyed(lambda _: release_after(page._controller.abandon()))
+        state.on_session_destroyed(
+            lambda session: on_the_loop(session, lambda: release_after(page._controller.abandon()))
+        )
     return page

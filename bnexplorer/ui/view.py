@@ -17,6 +17,7 @@ from panel.custom import JSComponent
 from ..engine.errors import BNExplorerError
 from ..scene import Scene, Tab
 from .controller import Controller
+from .delivery import on_the_loop
 from .solving import Answer
 from .wording import title
 
@@ -107,6 +108,13 @@ class View(JSComponent):
         """Panel 1.9 searches the whole plot at every change. Once is enough: no child is added."""
         if f"__ref:{ref}" not in props.tags:
             super()._patch_datamodel_ref(props, ref, *more, **options)
+
+    def _server_event(self, doc: Any, event: Any) -> None:
+        """Panel would put some events off, and so let a later click overtake an earlier one."""
+        if doc.session_context:
+            on_the_loop(doc.session_context, lambda: self._process_event(event))
+        else:
+            super()._server_event(doc, event)
 
     def _handle_msg(self, data: Any) -> None:
         arguments = dict(data)

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from uv import find_uv_bin
@@ -50,6 +51,12 @@ def installed(folder, python, *requirements):
     return folder / ".venv" / "bin"
 
 
+def slow_table():
+    """EM takes many seconds on it."""
+    cells = np.random.default_rng(0).choice(["a", "b", "c", "", "", "", "", ""], (20_000, 60))
+    return "\n".join(map(",".join, [[f"x{n}" for n in range(60)], *cells.tolist()]))
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("python", ["3.11", "3.13"])
 def test_the_app_starts_with_its_samples_lessons_and_scripts(
@@ -74,6 +81,14 @@ def test_the_app_starts_with_its_samples_lessons_and_scripts(
         chooser.value.set_files(tmp_path / "cases.csv")
         app.button("Score").click()
         expect(app.side).to_contain_text("Accuracy")
+
+        # Bokeh 3.10 would run this on a thread that holds the page still until it is done.
+        (tmp_path / "slow.csv").write_text(slow_table())
+        app.upload(tmp_path / "slow.csv")
+        app.page.get_by_label("Structure").select_option("Tree-augmented")
+        app.button("Learn").click()
+        app.button("Cancel").click()
+        expect(app.alert).to_contain_text("Cancelled")
 
         library = built_in()
         app.button("Open").click()

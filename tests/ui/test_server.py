@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import weakref
 
@@ -13,7 +14,8 @@ def test_visitors_have_their_own_findings_and_are_let_go_when_they_leave(monkeyp
     monkeypatch.setattr(memory, "SECONDS_TO_SETTLE", 0.1)
     # pytest would keep every log record, and with it the page that it speaks of.
     monkeypatch.setattr(logging.Logger, "handle", lambda *_: None)
-    controllers = weakref.WeakSet()
+    controllers, releases = weakref.WeakSet(), []
+    monkeypatch.setattr(memory, "release", lambda: releases.append(gc.collect()))
 
     def app():
         page = full_page()
@@ -37,6 +39,11 @@ def test_visitors_have_their_own_findings_and_are_let_go_when_they_leave(monkeyp
         await other.act("Transport", "step")
         assert len(one.shown("Graph")["observed"]) == 1 and not one.shown("Graph")["approximate"]
         assert not other.shown("Graph")["observed"] and other.shown("Graph")["approximate"]
+        for state in ["yes", "no"] * 20:  # faster than they are answered
+            one.tell("Graph", "mark", edition=edition, node="smoke", state=state, how="observe")
+        one.tell("Transport", "step")
+        await one.until(lambda: one.shown("Graph")["approximate"])
+        assert sorted(one.shown("Graph")["observed"]) == [[2, 1], [6, 0]]
         one.leave()
         await until_there_are(1)
         await other.act("Transport", "step")
@@ -45,3 +52,4 @@ def test_visitors_have_their_own_findings_and_are_let_go_when_they_leave(monkeyp
         server.stop()
 
     asyncio.run(visit())
+    assert releases
