@@ -29,7 +29,8 @@ def deliver(frames: Iterable[Viewable], change: Callable[[], None]) -> None:
     documents = {state._views[ref][2] for it in frames for ref in it._models if ref in state._views}
     served = [document for document in documents if document.session_context]
     if len(served) == 1:
-        served[0].add_next_tick_callback(partial(_as_one, served[0], change))
+        callback: Any = partial(_as_one, served[0], change)  # Bokeh's types leave out coroutines
+        served[0].add_next_tick_callback(callback)
     else:
         change()
 
