@@ -10,7 +10,7 @@ from ..engine.arrays import MISSING, Ints
 from ..engine.bins import bin_names, quantile_edges
 from ..engine.errors import InvalidArgument, TooLarge
 from ..engine.node import Node
-from ..formats.phrases import listed
+from ..engine.phrases import listed
 from .columns import columns_of, declared_order
 from .names import ID_NAME
 from .numerals import doubtful, in_percent

@@ -4,7 +4,7 @@ from math import isnan
 
 from ..engine.learning import Fit
 from ..engine.metrics import Judgement
-from ..formats.phrases import counted, listed
+from ..engine.phrases import counted, listed
 
 MOST_NAMED = 10
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from ..formats.phrases import counted, listed
+from ..engine.phrases import counted, listed
 from .files import Reading
 from .matching import ColumnMatch
 from .streaming import Summary

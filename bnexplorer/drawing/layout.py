@@ -27,6 +27,9 @@ WHOLE_NAMES_WORTH = 0.9
 READABLE_SCALE = 0.7
 """How much smaller, and how small, the picture may become for the sake of shortening no name."""
 
+ORDER_WORTH = 0.9
+"""How much smaller a fan may become for the sake of keeping its children in order."""
+
 MANY_NODES = 300
 
 
@@ -68,7 +71,7 @@ def layout(network: Network, nodes: Sequence[int] | None = None, room: Room = SC
     layered = _layered(structure, most, every, room)
     # Unlike wrapped layers, a grid keeps the children in their order.
     too_broad = (len(structure) - 1) * (every + CARD_GAP) * READABLE_SCALE > room[0]
-    return grid if too_broad and grid.scale >= WHOLE_NAMES_WORTH * layered.scale else layered
+    return grid if too_broad and grid.scale >= ORDER_WORTH * layered.scale else layered
 
 
 def _layered(structure: Structure, most: float, every: float, room: Room) -> Layout:

@@ -14,9 +14,9 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..engine.classifier import CLASS_NODE, Counts
 from ..engine.errors import FormatError
+from ..engine.phrases import counted
 from .cells import TYPED, Line, read_lines
 from .numbers import fault
-from .phrases import counted
 
 _HEADER = "a name and the number of data nodes, like 'my_model<tab>3'"
 _NUMBER = r"\d{1,9}(?:\.\d*)?(?:[eE]\+?0?\d)?"

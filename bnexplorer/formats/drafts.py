@@ -17,11 +17,11 @@ from ..engine.arrays import Floats, starts
 from ..engine.errors import FormatError, InvalidNetwork
 from ..engine.network import Network
 from ..engine.node import Node, scaled
+from ..engine.phrases import miscounted
 from ..engine.structure import Structure
 from . import learned
 from .families import Census, Place, States, at_line, states_fault
 from .numbers import fault, first_faulty_word, parse_runs
-from .phrases import miscounted
 from .rows import far_from_one, row_name, wrong_sum
 
 Rule = Callable[[list[int]], Floats]

@@ -7,12 +7,12 @@ from math import prod
 from typing import Any
 
 from ..engine.errors import FormatError
+from ..engine.phrases import listed
 from .braces import WORD, Source
 from .drafts import Draft, Drafts
 from .families import Census, filled, numbered, unsupported
 from .limits import MAX_UNPACKED_BYTES
 from .numbers import point
-from .phrases import listed
 from .reading import Reading
 from .rows import row_name
 

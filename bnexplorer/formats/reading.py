@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..engine.network import Network
+from ..engine.phrases import listed
 from ..scene import Finding
-from .phrases import listed
 
 
 class FormatWarning(UserWarning):

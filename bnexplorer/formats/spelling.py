@@ -18,10 +18,10 @@ from urllib.parse import quote, unquote
 from ..engine.errors import FormatError
 from ..engine.network import Network
 from ..engine.node import Node
+from ..engine.phrases import listed
 from . import learned
 from .drafts import Drafts
 from .numbers import point, refuse_underflow
-from .phrases import listed
 from .reading import FormatWarning
 
 NOTE = "bnexplorer_originals"

@@ -9,7 +9,7 @@ from ..engine.evidence import Findings, describe, impossible
 from ..engine.loopy import Convergence
 from ..engine.network import Network
 from ..engine.node import Node
-from ..formats.phrases import counted
+from ..engine.phrases import counted
 from .numbers import from_log, rough
 from .solving import Answer
 from .solving.answer import Inference

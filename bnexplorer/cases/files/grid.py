@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ...engine.arrays import Bools, Ints
 from ...engine.errors import FormatError
-from ...formats.phrases import counted
+from ...engine.phrases import counted
 from ..arrow import flags, numbers, whole
 from .header import Row
 from .source import Chunk, Reading, Source

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..display import Displayed
 from ..errors import unknown_name
+from ..phrases import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,8 +45,7 @@ class Scores(Displayed, Mapping[str, Floats]):
 
     def __repr__(self) -> str:
         method = "exact" if self.log_evidence is not None else "approximate (loopy BP)"
-        counts = {"row": len(self.impossible), "target": len(self)}
-        parts = [*(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items()), method]
+        parts = [counted(len(self.impossible), "row"), counted(len(self), "target"), method]
         for label in "impossible", "unsettled":
             if count := np.count_nonzero(getattr(self, label)):
                 parts.append(f"{count:,} {label}")

@@ -9,10 +9,10 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.errors import FormatError
 from ...engine.node import scaled
+from ...engine.phrases import miscounted
 from ..braces import Source
 from ..drafts import Draft
 from ..numbers import fault, parse_runs
-from ..phrases import miscounted
 from ..rows import far_from_one, row_name, wrong_sum
 from .blocks import Table
 from .properties import PROPERTY

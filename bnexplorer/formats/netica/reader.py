@@ -2,13 +2,13 @@
 
 import re
 
+from ...engine.phrases import listed
 from ...scene import Finding
 from ..blocks import Block, read_blocks
 from ..braces import Source
 from ..drafts import Drafts, uniform
 from ..families import States, numbering_fault
 from ..limits import MAX_INHERITED_BYTES
-from ..phrases import listed
 from ..reading import Reading, uniform_remarks
 from .node import NodeBlock
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.loopy.workings import Product, Sum, Workings, normalised, with_damping
 from ...engine.node import Node
-from ...formats.phrases import counted
+from ...engine.phrases import counted
 from ..numbers import factor
 from ..solving import Answer
 from ..solving.answer import ArcWorkings

@@ -9,7 +9,7 @@ import numpy as np
 from ...cases.matching import match_columns
 from ...engine.errors import BNExplorerError
 from ...engine.network import Network
-from ...formats.phrases import counted
+from ...engine.phrases import counted
 from ...scene import Scene
 from ..solving import Answer
 from ..uploads import load_cases, upload_limit, uploaded

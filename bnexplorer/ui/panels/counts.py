@@ -6,11 +6,11 @@ from typing import Any
 from ...engine.classifier import Counts, NaiveBayes, Smoothing
 from ...engine.learning import resmoothed, smoothing_alpha
 from ...engine.network import Network
+from ...engine.phrases import counted
 from ...formats import write_network
 from ...formats.binary import write_models
 from ...formats.classifiers import read_fallback
 from ...formats.counts import write_counts
-from ...formats.phrases import counted
 from ...scene import Scene
 from ..editing import edited
 from ..numbers import probability

@@ -8,7 +8,7 @@ import numpy as np
 from ...drawing.cards import label
 from ...engine.beliefs import Beliefs
 from ...engine.loopy.workings import Workings
-from ...formats.phrases import counted
+from ...engine.phrases import counted
 from ...scene import Lens
 from ..numbers import probability
 from ..solving import Answer

@@ -10,8 +10,8 @@ from ...engine.classifier import Counts, Smoothing
 from ...engine.classifier.weights import log_likelihoods, posterior_by_alpha
 from ...engine.network import Network
 from ...engine.node import Node
+from ...engine.phrases import counted
 from ...engine.smoothing import smooth, sparse_rows
-from ...formats.phrases import counted
 from ...scene import Scene
 from .. import wording
 from ..numbers import probability
