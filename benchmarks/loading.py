@@ -18,8 +18,8 @@ import numpy as np
 
 import bnexplorer as bnx
 from bnexplorer.formats import FormatWarning
-from bnexplorer.formats.numbers import written_rows
-from bnexplorer.formats.spelling import identifier
+from bnexplorer.formats.parsing.runs import written_rows
+from bnexplorer.formats.parsing.stand_ins import identifier
 
 from .measuring import seconds
 

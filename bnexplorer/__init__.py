@@ -32,10 +32,10 @@ if TYPE_CHECKING:
     from .engine.influence import finding_effects, mutual_information
     from .engine.loopy import LoopyBP
     from .formats import FormatWarning, load, load_counts, save
-    from .formats.classifiers import load_classifier, load_classifiers, save_classifier, save_counts
     from .formats.libraries import from_pgmpy, from_pyagrum, to_networkx, to_pgmpy, to_pyagrum
     from .formats.samples import sample_model
-    from .formats.side_files import load_alphas, load_datasets, load_zeros
+    from .formats.sleipnir import load_classifier, load_classifiers, save_classifier, save_counts
+    from .formats.sleipnir.side_files import load_alphas, load_datasets, load_zeros
     from .ui.explorer import explore as explore
     from .ui.picture import draw as draw
 
@@ -106,13 +106,13 @@ _ON_FIRST_USE = {
     ".engine.influence": ["finding_effects", "mutual_information"],
     ".formats.libraries": ["from_pgmpy", "from_pyagrum", "to_networkx", "to_pgmpy", "to_pyagrum"],
     ".formats": ["FormatWarning", "load", "load_counts", "save"],
-    ".formats.classifiers": [
+    ".formats.sleipnir": [
         "load_classifier",
         "load_classifiers",
         "save_classifier",
         "save_counts",
     ],
-    ".formats.side_files": ["load_alphas", "load_datasets", "load_zeros"],
+    ".formats.sleipnir.side_files": ["load_alphas", "load_datasets", "load_zeros"],
     ".formats.samples": ["sample_model"],
     ".ui.explorer": ["explore"],
     ".ui.picture": ["draw"],

@@ -42,8 +42,8 @@ def open_binary(arguments: argparse.Namespace) -> Scene | None:
         if arguments.context is not None:
             arguments.usage_error("--context needs a binary model, whose name ends in .bin")
         return None
-    from ..formats.classifiers import load_classifier
-    from ..formats.side_files import load_datasets
+    from ..formats.sleipnir import load_classifier
+    from ..formats.sleipnir.side_files import load_datasets
 
     names = load_datasets(arguments.datasets) if arguments.datasets else None
     model = load_classifier(arguments.model, names, arguments.context)
@@ -56,8 +56,8 @@ def applied(scene: Scene, arguments: argparse.Namespace) -> Scene:
     }
     if not given:
         return scene
-    from ..formats.classifiers import read_fallback
-    from ..formats.side_files import load_alphas, load_datasets, load_zeros
+    from ..formats.sleipnir import read_fallback
+    from ..formats.sleipnir.side_files import load_alphas, load_datasets, load_zeros
 
     model = scene.model
     for key in given:

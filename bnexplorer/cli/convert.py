@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if bool(arguments.output) == bool(arguments.named):
         arguments.usage_error("name one file to write, as in: convert asia asia.xdsl")
-    from ..formats.classifiers import save_classifier, save_counts
+    from ..formats.sleipnir import save_classifier, save_counts
 
     scene, output = (
         chosen_scene(arguments, saved_findings=True),

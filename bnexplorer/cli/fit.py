@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..cases.learning import cross_validate, fit, learn
-    from ..cases.reports import describe_fit
+    from ..cases.learning.wording import describe_fit
 
     if arguments.model and (arguments.structure or arguments.bins is not None):
         arguments.usage_error("MODEL has its own structure and bins")

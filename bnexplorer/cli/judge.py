@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def print_judgement(judgement: "Judgement") -> None:
-    from ..cases.reports import describe_rows, figures
+    from ..cases.learning.wording import describe_rows, figures
 
     lines = describe_rows(judgement)
     if judgement.judged.any():

@@ -15,7 +15,7 @@ from .table_output import STANDARD_STREAM, add_output_options, destination, prog
 
 # Arrow is slow to import, and other commands do not need it.
 if TYPE_CHECKING:
-    from ..cases.streaming import Progress, Summary
+    from ..cases.scoring.streaming import Progress, Summary
     from ..engine.batch import Scorer
 
 SUMMARY = "add the probabilities of some nodes to every row of a table"
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..cases.wording import describe
+    from ..cases.scoring.wording import describe
 
     scorer = _scorer(arguments)
     with offering_leniency(), progress_bar(arguments) as progress:
@@ -71,11 +71,11 @@ def _scorer(arguments: argparse.Namespace) -> "Scorer":
 
 
 def _score(arguments: argparse.Namespace, scorer: "Scorer", progress: "Progress") -> "Summary":
-    from ..cases.streaming import score_source
+    from ..cases.scoring.streaming import score_source
 
     output, lenient = destination(arguments), arguments.unknown == "missing"
     if Path(arguments.cases).is_dir():
-        from ..cases.folders import names_a_folder, score_folder
+        from ..cases.scoring.folders import names_a_folder, score_folder
 
         if arguments.scheduler or names_a_folder(output):
             return score_folder(

@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from ..cases.files.simulated import simulated
     from ..cases.files.writing import is_parquet, table_writer  # Arrow is slow to import
-    from ..cases.simulation import simulated
 
     network, output = chosen_scene(arguments).network(), destination(arguments)
     source = simulated(

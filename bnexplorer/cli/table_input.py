@@ -51,7 +51,7 @@ def open_cases(
 
 @contextmanager
 def offering_leniency() -> Iterator[None]:
-    from ..cases.tables import UnknownCell
+    from ..cases.matching.tables import UnknownCell
 
     try:
         yield
@@ -62,8 +62,8 @@ def offering_leniency() -> Iterator[None]:
 def read_cases(arguments: argparse.Namespace, network: Network | None) -> Any:
     """The table itself or, for a network, its state indices, read so that errors name lines."""
     from ..cases.files.reading import text_table
-    from ..cases.streaming import read_states
-    from ..cases.wording import describe_columns, describe_reading
+    from ..cases.scoring.streaming import read_states
+    from ..cases.scoring.wording import describe_columns, describe_reading
 
     with offering_leniency(), open_cases(arguments, network) as source:
         if network is None:

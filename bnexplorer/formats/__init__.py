@@ -14,7 +14,7 @@ from ..engine.errors import FormatError, InvalidArgument
 from ..engine.network import Network
 from ..scene import Finding, Model, Scene
 from .files import FilePath, plain_name, read_bytes, read_named, write_file
-from .reading import FormatWarning, Reading
+from .parsing.reading import FormatWarning, Reading
 
 __all__ = [
     "SUFFIXES",
@@ -32,22 +32,22 @@ __all__ = [
     "write_network",
 ]
 
-_COUNTS = "counts"
+_COUNTS = "sleipnir.counts"
 _MODULES = {
-    ".bif": "bif",
-    ".xmlbif": "xmlbif",
-    ".bifxml": "xmlbif",
-    ".xbif": "xmlbif",
-    ".xml": "xmlbif",
-    ".net": "hugin",
-    ".hugin": "hugin",
-    ".xdsl": "xdsl",
-    ".dne": "netica",
-    ".dnet": "netica",
-    ".dsc": "dsc",
-    ".uai": "uai",
+    ".bif": "networks.bif",
+    ".xmlbif": "networks.xmlbif",
+    ".bifxml": "networks.xmlbif",
+    ".xbif": "networks.xmlbif",
+    ".xml": "networks.xmlbif",
+    ".net": "networks.hugin",
+    ".hugin": "networks.hugin",
+    ".xdsl": "networks.xdsl",
+    ".dne": "networks.netica",
+    ".dnet": "networks.netica",
+    ".dsc": "networks.dsc",
+    ".uai": "networks.uai",
     ".json": "scenes",
-    ".bin": "binary",
+    ".bin": "sleipnir.binary",
     ".counts": _COUNTS,
     ".csv": _COUNTS,
     ".tsv": _COUNTS,
@@ -55,7 +55,7 @@ _MODULES = {
 }
 """Each module has `read(bytes)`, which gives a model or a `Reading`."""
 
-_WRITERS = ("bif", "xmlbif", "hugin", "xdsl", "scenes")
+_WRITERS = ("networks.bif", "networks.xmlbif", "networks.hugin", "networks.xdsl", "scenes")
 WRITABLE = tuple(suffix for suffix, module in _MODULES.items() if module in _WRITERS)
 """The suffixes whose modules have `write(network) -> bytes` too."""
 
@@ -111,7 +111,7 @@ def holds_cases(data: bytes, filename: str) -> bool:
     """Whether a file is a table of cases, which shares some suffixes with counts."""
     name = plain_name(filename)
     if name.endswith(_CASES_OR_COUNTS):
-        return not read_named(_module("cells").is_laid_out_as_counts, data, filename)
+        return not read_named(_module("sleipnir.lines").is_laid_out_as_counts, data, filename)
     return name.endswith(_CASES)
 
 
@@ -136,13 +136,13 @@ def read_scene(
     if name.endswith(_SCENE):
         return _read(_module("scenes").read_scene, data, filename)
     if name.endswith(_LESSON):
-        return _read(_module("lessons").read_lesson, data, filename).scene(0)
+        return _read(_module("scenes.lessons").read_lesson, data, filename).scene(0)
     content = _content(data, filename)
     if not isinstance(content, Reading):
         return Scene(content, title=title)
     network, findings, remarks = content.upright(), content.findings, [*content.remarks]
     if evidence is not None and saved_findings:
-        read = partial(_module("uai").read_evidence, network=network)
+        read = partial(_module("networks.uai").read_evidence, network=network)
         case = _read(read, evidence, f"{filename}, in its {_EVIDENCE} file")
         findings, remarks = case.findings, [*remarks, *case.remarks]
     # The page has no other place for warnings.
@@ -179,7 +179,7 @@ def _content(data: bytes, filename: str) -> Model | Reading:
     def read(content: bytes) -> Model | Reading:
         # Weka and JavaBayes save XMLBIF under the suffix .bif as well.
         is_xml = plain_name(filename).endswith(".bif") and content[:100].lstrip(_LEAD)[:1] == b"<"
-        return (_module("xmlbif") if is_xml else module).read(content)
+        return (_module("networks.xmlbif") if is_xml else module).read(content)
 
     try:
         return _read(read, data, filename)

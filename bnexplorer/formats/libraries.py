@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from ..engine.errors import InvalidArgument, InvalidNetwork
 from ..engine.network import Network
 from ..engine.node import Node
-from .numbers import point, refuse_underflow
-from .rows import far_from_one, row_name, wrong_sum
+from .parsing.families import far_from_one, row_name, wrong_sum
+from .parsing.runs import point, refuse_underflow
 
 _DETAILS = ("title", "description", "position", "default")
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ..cases.files import open_table, read_table
 from ..cases.learning import cross_validate, fit, judge, learn
-from ..cases.matching import ColumnMatch
-from ..cases.reports import describe_fit
-from ..cases.streaming import Progress, read_states, score_source
+from ..cases.learning.wording import describe_fit
+from ..cases.matching.nodes import ColumnMatch
+from ..cases.scoring.streaming import Progress, read_states, score_source
 from ..engine.arrays import Ints
 from ..engine.batch import Scorer
 from ..engine.classifier import Smoothing

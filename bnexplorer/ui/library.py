@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..engine.errors import BNExplorerError, FormatError, TooLarge
 from ..formats import SUFFIXES, load_scene
 from ..formats.files import counting_order
-from ..formats.lessons import sample_lessons
 from ..formats.samples import samples
+from ..formats.scenes.lessons import sample_lessons
 from ..lesson import Lesson
 from ..scene import Scene
 from .solving.solver import drawable

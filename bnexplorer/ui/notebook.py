@@ -9,8 +9,8 @@ from ..engine.batch import Scores
 from ..engine.beliefs import Beliefs
 from ..engine.classifier import NaiveBayes
 from ..engine.errors import BNExplorerError
+from ..engine.figures import probability
 from ..engine.network import Network
-from .numbers import probability
 from .picture import draw
 
 MOST_DRAWN = 150

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..drawing.cards import label
 from ..engine.evidence import Findings, describe, impossible
+from ..engine.figures import from_log, rough
 from ..engine.loopy import Convergence
 from ..engine.network import Network
 from ..engine.node import Node
 from ..engine.phrases import counted
-from .numbers import from_log, rough
 from .solving import Answer
 from .solving.answer import Inference
 from .solving.timeline import Moment

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import bnexplorer as bnx
-from bnexplorer.cases import cluster
+from bnexplorer.cases.scoring import cluster
 from bnexplorer.cli import main
 
 distributed = pytest.importorskip("distributed")

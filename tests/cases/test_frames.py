@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 import bnexplorer as bnx
-from bnexplorer.cases.matching import ColumnMatch, match_columns
+from bnexplorer.cases.matching.nodes import ColumnMatch, match_columns
 from bnexplorer.engine.batch import Scorer, exact
 
 TEST = bnx.Network(

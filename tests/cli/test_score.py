@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import bnexplorer as bnx
-from bnexplorer.cases import streaming
 from bnexplorer.cases.files import decoding
+from bnexplorer.cases.scoring import streaming
 from tests.oracle import enumerate_beliefs
 
 ASIA = bnx.sample_model("asia")

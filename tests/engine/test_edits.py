@@ -5,7 +5,7 @@ from hypothesis import assume, given
 import bnexplorer as bnx
 from bnexplorer import edits
 from bnexplorer.engine.influence import sensitivity
-from bnexplorer.formats import python
+from bnexplorer.formats.networks import python
 from tests.oracle import enumerate_beliefs, joint_table, queries
 
 ASIA = bnx.sample_model("asia")

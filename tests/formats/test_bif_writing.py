@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bnexplorer as bnx
-from bnexplorer.formats import bif
+from bnexplorer.formats.networks import bif
 from tests.formats.awkward import networks
 from tests.oracle import random_network
 

@@ -1,6 +1,6 @@
 """What the tokeniser offers beyond BIF's needs."""
 
-from bnexplorer.formats.braces import Source
+from bnexplorer.formats.parsing.braces import Source
 
 
 def test_the_comment_marks_are_the_format_s_own():

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import bnexplorer as bnx
-from bnexplorer.formats import binary
 from bnexplorer.formats.samples import find_sample
+from bnexplorer.formats.sleipnir import binary
 from tests.shared import shared
 
 COUNTS = find_sample("documented_counts").load()

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 
 import bnexplorer as bnx
-from bnexplorer.formats import FormatWarning, hugin, read_model, xdsl, xmlbif
+from bnexplorer.formats import FormatWarning, read_model, xdsl
 from bnexplorer.formats.libraries import from_pgmpy, from_pyagrum
+from bnexplorer.formats.networks import hugin, xmlbif
 from tests.formats.awkward import networks
 from tests.oracle import random_network
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import bnexplorer as bnx
+from bnexplorer.engine import figures as numbers
 from bnexplorer.scene import Scene
-from bnexplorer.ui import numbers, wording
+from bnexplorer.ui import wording
 from bnexplorer.ui.server import serve
 from bnexplorer.ui.solving import Solver
 from bnexplorer.ui.tables import TablePage, describe_table

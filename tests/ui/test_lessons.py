@@ -5,7 +5,7 @@ import pytest
 
 import bnexplorer as bnx
 from bnexplorer.formats import read_scene
-from bnexplorer.formats.lessons import sample_lessons
+from bnexplorer.formats.scenes.lessons import sample_lessons
 from bnexplorer.ui.solving import Solver, quiz
 from bnexplorer.ui.solving.quiz import (
     CONNECTED,

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from ...engine.errors import FormatError, InvalidArgument
-from ...formats.text import decoded
+from ...formats.parsing.text import decoded
 from .source import Reading
 
 BLOCK_BYTES = 8_000_000

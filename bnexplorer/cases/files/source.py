@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from ..arrow import empty_table
-from ..tables import Place
+from ..matching.tables import Place
 
 PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...cases.matching import match_columns
+from ...cases.matching.nodes import match_columns
 from ...engine.errors import BNExplorerError
 from ...engine.network import Network
 from ...engine.phrases import counted
@@ -44,8 +44,8 @@ class CasesPanel(TabView):
         cases, network = self._controller.cases, answer.uncut
         if cases is None:
             return {"limit": upload_limit()}
-        from ...cases.tables import doubts_of_counts
-        from ...cases.wording import describe_columns
+        from ...cases.matching.tables import doubts_of_counts
+        from ...cases.scoring.wording import describe_columns
 
         try:
             match = match_columns(network, cases.columns)

@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from ...engine.classifier import Counts, NaiveBayes, Smoothing
+from ...engine.figures import probability
 from ...engine.learning import resmoothed, smoothing_alpha
 from ...engine.network import Network
 from ...engine.phrases import counted
 from ...formats import write_network
-from ...formats.binary import write_models
-from ...formats.classifiers import read_fallback
-from ...formats.counts import write_counts
+from ...formats.sleipnir import read_fallback
+from ...formats.sleipnir.binary import write_models
+from ...formats.sleipnir.counts import write_counts
 from ...scene import Scene
 from ..editing import edited
-from ..numbers import probability
 from ..solving import Answer
 from ..uploads import load_cases, upload_limit, uploaded
 from ..view import TabView, script, styles

@@ -9,7 +9,8 @@ import numpy as np
 from ...engine import edits
 from ...engine.errors import InvalidArgument
 from ...engine.network import Network
-from ...formats import python, write_network
+from ...formats import write_network
+from ...formats.networks import python
 from ...scene import Scene
 from ..editing import as_placed, edited, unused_name, with_new_node
 from ..solving import Answer

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...engine.beliefs import Beliefs
+from ...engine.figures import from_log, probability, signed
 from .. import wording
-from ..numbers import from_log, probability, signed
 from ..solving import Answer
 from ..solving.answer import Inference
 from ..view import TabView, script, styles

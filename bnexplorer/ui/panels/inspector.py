@@ -7,10 +7,10 @@ import numpy as np
 
 from ...drawing.cards import label
 from ...engine.beliefs import Beliefs
+from ...engine.figures import probability
 from ...engine.loopy.workings import Workings
 from ...engine.phrases import counted
 from ...scene import Lens
-from ..numbers import probability
 from ..solving import Answer
 from ..solving.answer import ArcWorkings
 from ..tables import TableView

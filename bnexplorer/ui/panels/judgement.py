@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...cases.reports import describe_rows, figures
+from ...cases.learning.wording import describe_rows, figures
+from ...engine.figures import from_log, probability
 from ...engine.metrics import Judgement
 from ..casework import Outcome
-from ..numbers import from_log, probability
 
 MOST_ROWS = 30
 MOST_POINTS = 300

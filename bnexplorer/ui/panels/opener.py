@@ -7,7 +7,7 @@ from typing import Any
 from ...engine.network import Network
 from ...formats import holds_cases, read_scene
 from ...formats.files import plain_name, read_named
-from ...formats.uai import read_evidence
+from ...formats.networks.uai import read_evidence
 from ...scene import Scene
 from ..library import Library
 from ..uploads import load_cases, upload_limit, uploaded

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ...engine.figures import percent, rough
 from ...engine.independence import Path
 from ...engine.influence import Effect, entropy
 from .. import wording
-from ..numbers import percent, rough
 from ..solving import Answer
 from ..solving.answer import Independence
 from ..solving.question import Influence

@@ -8,13 +8,13 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.classifier import Counts, Smoothing
 from ...engine.classifier.weights import log_likelihoods, posterior_by_alpha
+from ...engine.figures import probability
 from ...engine.network import Network
 from ...engine.node import Node
 from ...engine.phrases import counted
 from ...engine.smoothing import smooth, sparse_rows
 from ...scene import Scene
 from .. import wording
-from ..numbers import probability
 from ..solving import Answer
 
 STOPS = [

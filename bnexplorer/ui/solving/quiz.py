@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from ...engine.errors import InvalidArgument
+from ...engine.figures import percent
 from ...engine.independence import d_separated
 from ...lesson import Progress, Question, Result
 from ...scene import Scene
-from ..numbers import percent
 from .answer import Answer
 from .solver import Solver
 

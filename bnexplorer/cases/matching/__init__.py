@@ -1,0 +1,1 @@
+"""Match a table's columns to nodes and its cells to states."""

@@ -1,0 +1,1 @@
+"""Other programs' files of networks, one module a format."""

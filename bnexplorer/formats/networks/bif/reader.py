@@ -1,0 +1,47 @@
+"""From the bytes of a BIF file to a network."""
+
+from ...parsing.braces import Source
+from ...parsing.drafts import Drafts
+from ...parsing.families import Census
+from ...parsing.properties import observations
+from ...parsing.reading import Reading
+from ...parsing.stand_ins import restore
+from .customary import CustomaryTables
+from .outline import Outline, read_outline
+from .statements import StateNumbers, TableReader
+
+
+def read(data: bytes) -> Reading:
+    source = Source(data)
+    outline = read_outline(source)
+    ready = _survey_tables(source, outline).tables()
+    state_numbers: StateNumbers = {}
+    tables = []
+    for name, variable in outline.variables.items():
+        table = outline.tables.get(name)
+        if table is None:
+            raise source.error(f"The variable {name!r} has no probability block", variable.place)
+        variable.parents, variable.table_place = table.parents, table.place
+        if name not in ready:
+            family = [outline.variables[member] for member in (name, *table.parents)]
+            ready[name] = TableReader(source, family, state_numbers).read(table)
+        tables.append((variable, ready[name]))
+    drafts = Drafts(source)
+    drafts.name, drafts.description = outline.name or "", outline.details.get("description", "")
+    drafts.nodes = outline.variables
+    restore(drafts, "".join(outline.note), lambda cause: source.error(cause, outline.note_place))
+    findings = observations(drafts.nodes.values())
+    network = drafts.network({variable.name: table for variable, table in tables})
+    return Reading(network, findings, source.remarks())
+
+
+def _survey_tables(source: Source, outline: Outline) -> CustomaryTables:
+    """Check the heading and the size of every table before any is allocated."""
+    states = {name: variable.states for name, variable in outline.variables.items()}
+    customary = CustomaryTables()
+    census = Census(states, source.error)
+    for name, table in outline.tables.items():
+        shape = census.shape(name, table.parents, table.place)
+        parents = tuple(map(states.__getitem__, table.parents))
+        customary.offer(name, source.text[table.start : table.end], shape, parents)
+    return customary

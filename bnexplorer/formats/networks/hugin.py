@@ -1,0 +1,157 @@
+"""NET, the format of Hugin, which SamIam, UnBBayes, bnlearn, GeNIe and pyAgrum write too."""
+
+import re
+from collections.abc import Iterator
+
+from ...engine.network import Network
+from ...engine.node import Node
+from ..parsing.blocks import Block, bracket_free, read_blocks, table_text
+from ..parsing.braces import WORD, Source
+from ..parsing.drafts import Draft, Drafts, uniform
+from ..parsing.families import filled, intervals, unsupported
+from ..parsing.reading import Reading, uniform_remarks
+from ..parsing.runs import point, written_rows
+from ..parsing.stand_ins import NOTE, Spelling, fitted, identifier, note_parts, restore, whole
+
+_POTENTIAL = re.compile(rf"\s*+potential\s*+\(\s*+({WORD})\s*+(?:\|([^()|]*+))?\)\s*+")
+_REFUSED = {
+    "decision": "a decision node",
+    "utility": "a utility node",
+    "continuous": "a continuous node",
+    "function": "a function node",
+    "temporal": "a node of a dynamic network",
+    "instance": "an instance of another network",
+}
+_KEYWORDS = {
+    *_REFUSED,
+    *("net", "class", "node", "discrete", "potential", "data", "states", "experience"),
+    *("normal", "true", "false"),
+}
+_UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def read(data: bytes) -> Reading:
+    source = Source(data, comments=["%"])
+    root = read_blocks(source, once=("states", "data"))
+    if not root.blocks:
+        raise source.unexpected("'net {'")
+    drafts = Drafts(source, weights=True)
+    header, blocks = root, root.blocks
+    if len(blocks) == 1 and (words := blocks[0].heading.split())[:1] == ["class"]:
+        header, blocks = blocks[0], blocks[0].blocks
+        drafts.name = " ".join(source.names(" ".join(words[1:]), header.place))
+    potentials = []
+    for block in blocks:
+        if heading := _POTENTIAL.fullmatch(block.heading):
+            potentials.append((block, heading))
+        elif block.heading.strip() == "net":
+            header = block
+        else:
+            drafts.add(_node(source, block))
+    for block, heading in potentials:
+        draft = drafts.awaiting_table(source.name(heading[1], block.place), block.place)
+        draft.parents = tuple(source.names(heading[2] or "", block.place))
+        _add_table(source, block, draft)
+    drafts.name = source.prose(header.fields.get("name")) or drafts.name
+    drafts.description = source.prose(header.fields.get("HR_Desc"))
+    bare = [name for name, draft in drafts.nodes.items() if draft.numbers is uniform]
+    note = "".join(source.prose(v) for key, v in header.fields.items() if key.startswith(NOTE))
+    restore(drafts, note, lambda cause: source.error(cause, header.place))
+    remarks = uniform_remarks(bare, "Hugin") + source.remarks()
+    return Reading(drafts.network(), remarks=remarks, y_may_point_up=True)
+
+
+def write(network: Network) -> bytes:
+    plain, note = fitted(network, _SPELLING)
+    header = _attributes(name=plain.name, HR_Desc=plain.description, **note_parts(note))
+    lines = ["net", "{", "  node_size = (90 40);", *header, "}"]
+    for node in plain:
+        lines += _written_node(node)
+    for node in plain:
+        given = f" | {' '.join(node.parents)}" if node.parents else ""
+        lines += [f"potential ({node.name}{given})", "{", f"  data = {_nested(node)};", "}"]
+    return "\n".join([*lines, ""]).encode()
+
+
+def _node(source: Source, block: Block) -> Draft:
+    words, fields = block.heading.split(), block.fields
+    if words[:1] == ["discrete"]:
+        del words[0]
+    if len(words) != 2 or words[0] != "node":
+        if len(words) > 1 and words[0] in _REFUSED:
+            name = words[2] if words[1] == "node" and len(words) > 2 else words[1]
+            cause = unsupported(source.name(name.rstrip(":"), block.place), _REFUSED[words[0]])
+            raise source.error(cause, block.place)
+        source.place = block.place
+        raise source.unexpected("'node NAME {' or 'potential (NAME | PARENTS) {'")
+    listed = bracket_free(source, block, "states").replace('""', '" "')  # strings may touch
+    labels = source.names(listed, block.place)
+    values = []
+    if not all(labels) or not labels:
+        values = source.names(bracket_free(source, block, "state_values"), block.place)
+        if fields.get("subtype", "").strip() == "interval":
+            values = intervals(values)
+    details = {}
+    if len(fields) > 1:
+        details = {
+            "title": source.prose(fields.get("label")),
+            "description": source.prose(fields.get("HR_Desc")),
+            "position": point([fields.get("position", "")]),
+        }
+    name = source.name(words[1], block.place)
+    return Draft(name, filled(labels or values, values), block.place, details)
+
+
+def _add_table(source: Source, block: Block, draft: Draft) -> None:
+    if "data" in block.fields:
+        text, draft.entry_place = table_text(source, block, "data")
+        draft.numbers = [text]
+    elif block.fields or block.blocks:
+        cause = f"The potential of {draft.name!r} has no data"
+        hint = ". Have Hugin generate the table from its expressions" * (
+            "model_data" in block.fields
+        )
+        raise source.error(cause + hint, block.place)
+    else:
+        draft.numbers = uniform
+
+
+def _name(text: str) -> str:
+    name = identifier(text)
+    return f"{name}_" if name in _KEYWORDS else name
+
+
+def _prose(text: str) -> str:
+    """Programs differ on the escapes in a string, so none is used but that for a new line."""
+    return _UNWRITABLE.sub(" ", text.replace("\r\n", "\n")).replace('"', "'").replace("\\", "/")
+
+
+_SPELLING = Spelling(
+    "NET",
+    _name,
+    lambda state: _prose(state).replace("\n", " "),
+    _prose,
+    lambda node: {"position": node.position and whole(node.position)},
+)
+
+
+def _attributes(**texts: str) -> list[str]:
+    lines = [f'  {key} = "{text}";' for key, text in texts.items() if text]
+    return [line.replace("\n", "\\n") for line in lines]
+
+
+def _written_node(node: Node) -> Iterator[str]:
+    states = " ".join(f'"{state}"' for state in node.states)
+    yield from (f"node {node.name}", "{", f"  states = ({states});")
+    yield from _attributes(label=node.title, HR_Desc=node.description)
+    if node.position:
+        yield f"  position = ({int(node.position[0])} {int(node.position[1])});"
+    yield "}"
+
+
+def _nested(node: Node) -> str:
+    groups = [f"({row})" for row in written_rows(node)]
+    for size in reversed(node.table.shape[1:]):
+        parts = ["\n    ".join(groups[at : at + size]) for at in range(0, len(groups), size)]
+        groups = [f"({part})" for part in parts]
+    return groups[0]

@@ -1,0 +1,124 @@
+"""The format of the UAI inference competitions, and its files of evidence. Both are all numbers."""
+
+import re
+from functools import partial
+from math import prod
+
+from ...engine.arrays import Floats
+from ...engine.errors import FormatError
+from ...engine.network import Network
+from .. import limits
+from ..parsing.braces import Source
+from ..parsing.drafts import Draft, Drafts, start_of_word
+from ..parsing.families import numbered, numbering_fault
+from ..parsing.reading import Reading
+from ..parsing.runs import fault, first_faulty_word, parse_runs
+
+_KIND = re.compile(r"(?i)\s*+(BAYES|MARKOV)\b")
+_OWN_FIRST = (
+    "Each scope has its own variable first, where the format has it last. It is read that way."
+)
+
+
+class _Numbers:
+    """The numbers from a source's place on, taken in turn. A place here is a number's index."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._start = source, source.place
+        self._text = source.text[source.place :]
+        parsed = parse_runs([self._text])
+        if parsed is None:
+            raise self.error(str(fault(source.spelled(self._text))), first_faulty_word(self._text))
+        self.values = parsed[0]
+        self.place = 0
+
+    def take(self, count: int, what: str) -> Floats:
+        start, self.place = self.place, self.place + count
+        if self.place > len(self.values):
+            raise self.error(f"The file ends inside {what}", len(self.values))
+        return self.values[start : self.place]
+
+    def whole(self, count: int, what: str, below: float = 1e15) -> list[int]:
+        values = self.take(count, what).tolist()
+        for at, value in enumerate(values):
+            if value % 1 or value >= below:
+                raise self.error(f"{value:g} cannot be in {what}", self.place - count + at)
+        return list(map(int, values))
+
+    def finish(self) -> None:
+        if self.place < len(self.values):
+            raise self.error("The numbers go on after the last that is declared", self.place)
+
+    def line(self, place: int) -> int:
+        return self._source.line(self._start + start_of_word(self._text, place))
+
+    def error(self, cause: str, place: int) -> FormatError:
+        return self._source.error(cause, self._start + start_of_word(self._text, place))
+
+
+def read(data: bytes) -> Reading:
+    source = Source(data, comments=["#"])
+    if source.expect(_KIND, "'BAYES'")[1].upper() == "MARKOV":
+        raise source.error("This is a Markov network. Only Bayesian networks can be read")
+    numbers = _Numbers(source)
+    (count,) = numbers.whole(1, "the number of variables")
+    sizes = numbers.whole(count, "the sizes of the variables")
+    if cause := numbering_fault(str(count - 1), sum(sizes)):
+        raise numbers.error(cause, count)
+    drafts = Drafts(numbers)
+    names = numbered(count)
+    for number, size in enumerate(sizes):
+        drafts.add(Draft(names[number], numbered(size), number + 1))
+    scopes = [_scope(numbers, count) for _ in range(*numbers.whole(1, "the number of tables"))]
+    own_first = len({scope[-1] for scope in scopes}) < count == len({scope[0] for scope in scopes})
+    for scope in scopes:
+        own, parents = (scope[0], scope[1:]) if own_first else (scope[-1], scope[:-1])
+        draft = drafts.awaiting_table(names[own], numbers.place)
+        draft.parents = tuple([names[parent] for parent in parents])
+        what = f"the table of {draft.name!r}"
+        length, needed = numbers.take(1, what)[0], prod([sizes[member] for member in scope])
+        if length.item() != needed:
+            cause = f"In {what}, {length:g} numbers are declared where {needed:,} are needed"
+            raise numbers.error(cause, draft.table_place)
+        if not own_first:
+            draft.entry_place = numbers.place.__add__
+        draft.numbers = partial(_in_row_order, numbers.take(needed, what), own_first)
+    numbers.finish()
+    return Reading(drafts.network(), remarks=[_OWN_FIRST] * own_first)
+
+
+def read_evidence(data: bytes, network: Network) -> Reading:
+    """A count and that many pairs of variable and state, or a count of such cases and then each."""
+    numbers = _Numbers(Source(data, comments=["#"]))
+    values = numbers.values
+    if not len(values):
+        return Reading(network)
+    (cases,) = [1] if len(values) == 1 + 2 * values.item(0) else numbers.whole(1, "the count")
+    found = [_case(numbers, network) for _ in range(cases)]
+    numbers.finish()
+    remarks = [f"The evidence has {cases:,} cases, of which the first is used."] * (cases > 1)
+    return Reading(network, found[0] if found else {}, remarks)
+
+
+def _case(numbers: _Numbers, network: Network) -> dict[str, str]:
+    findings: dict[str, str] = {}
+    for _ in range(*numbers.whole(1, "the count of findings")):
+        node = network.nodes[numbers.whole(1, "a finding, as its variable", len(network))[0]]
+        (state,) = numbers.whole(1, f"the finding of {node.name!r}, as its state", len(node.states))
+        if findings.setdefault(node.name, node.states[state]) != node.states[state]:
+            raise numbers.error(f"The variable {node.name!r} has two findings", numbers.place - 1)
+    return findings
+
+
+def _scope(numbers: _Numbers, count: int) -> list[int]:
+    (length,) = numbers.whole(1, "a scope")
+    if not 0 < length <= limits.MAX_PARENTS + 1:
+        cause = (
+            f"A scope has {length:,} variables, outside the limit of 1 to {limits.MAX_PARENTS + 1}"
+        )
+        raise numbers.error(cause, numbers.place - 1)
+    return numbers.whole(length, "a scope", count)
+
+
+def _in_row_order(values: Floats, own_first: bool, shape: list[int]) -> Floats:
+    return values.reshape(shape[0], -1).T if own_first else values

@@ -1,0 +1,199 @@
+"""XDSL, the format of GeNIe and SMILE."""
+
+from collections.abc import Iterator
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.network import Network
+from ...engine.node import Node
+from ..parsing.drafts import Draft, Drafts, Rule, TableFault, deterministic, numbers_in
+from ..parsing.families import far_from_one, filled, intervals, unsupported, wrong_sum
+from ..parsing.markup import DECLARATION, Document, escaped, writable
+from ..parsing.reading import Reading
+from ..parsing.runs import point, written_rows
+from ..parsing.stand_ins import NOTE, Point, Spelling, fitted, identifier, restore, whole
+
+_REFUSED = {
+    "decision": "a decision node",
+    "utility": "a utility node",
+    "mau": "a utility node",
+    "equation": "a continuous equation node",
+}
+_DYNAMIC = "a node of a dynamic network"
+_HALF_WIDTH, _HALF_HEIGHT = 45, 25
+_GRID = 130, 90
+_STYLE = (
+    '<interior color="e5f6f7" /><outline color="000080" />'
+    '<font color="000000" name="Arial" size="8" />'
+)
+
+
+def read(data: bytes) -> Reading:
+    document = Document(data)
+    root = document.root
+    if root.tag != "smile":
+        raise document.error(f"Expected <smile>, but found <{root.tag}>", root)
+    drafts = Drafts(document)
+    drafts.name = root.get("id", "")
+    for element in document.only(root, "nodes"):
+        drafts.add(_node(document, element))
+    for element in root.findall("dynamic/*"):
+        raise document.error(unsupported(element.get("id", ""), _DYNAMIC), element)
+    for genie in root.findall("extensions/genie"):
+        drafts.name = genie.get("name", drafts.name)
+        drafts.description = genie.findtext("comment", "").strip()
+        for element in genie.iter("node"):
+            if draft := drafts.nodes.get(element.get("id", "")):
+                draft.details = _details(element)
+    holder = next((p for p in root.findall("properties/property") if p.get("id") == NOTE), root)
+    note = "" if holder is root else holder.text or ""
+    restore(drafts, note, lambda cause: document.error(cause, holder))
+    return Reading(drafts.network(), remarks=document.remarks)
+
+
+def _node(document: Document, element: Element) -> Draft:
+    name, kind = element.get("id", ""), element.tag
+    if kind in _REFUSED or element.get("dynamic"):
+        raise document.error(unsupported(name, _REFUSED.get(kind, _DYNAMIC)), element)
+    labels = [state.get("id", "") for state in element.findall("state")]
+    states = tuple(labels)
+    if not all(labels):
+        states = filled(labels, intervals(element.findtext("intervals", "").split()))
+    parents = tuple(element.findtext("parents", "").split())
+    draft = Draft(name, states, element, {}, parents)
+    if kind == "cpt":
+        draft.table_place = table = document.only(element, "probabilities")
+        draft.numbers = [table.text or ""]
+    elif kind == "deterministic":
+        draft.table_place = table = document.only(element, "resultingstates")
+        numbers = {state: number for number, state in enumerate(states)}
+        draft.numbers = deterministic((table.text or "").split(), numbers.get)
+    elif kind == "noisymax":
+        draft.table_place = table = document.only(element, "parameters")
+        draft.numbers = noisy_max(element.findtext("strengths", ""), table.text or "", parents)
+    else:
+        cause = (
+            f"{name!r} is a <{kind}> node, which cannot be read. In GeNIe, make it a general one"
+        )
+        raise document.error(cause, element)
+    return draft
+
+
+def _details(element: Element) -> dict[str, object]:
+    box = element.findtext("position", "").split()
+    first, last = point(box[:2]), point(box[2:])
+    centre = first and last and (first[0] / 2 + last[0] / 2, first[1] / 2 + last[1] / 2)
+    return {
+        "title": element.findtext("name", "").strip(),
+        "description": element.findtext("comment", "").strip(),
+        "position": centre,
+    }
+
+
+def noisy_max(strengths: str, parameters: str, parents: tuple[str, ...]) -> Rule:
+    """Each parent and the leak draw a state, and the strongest wins, which is the first listed.
+
+    `strengths` ranks the states of parent after parent. `parameters` has the distribution of the
+    draw for each of those, in the same order, and then the leak's.
+    """
+
+    def rule(shape: list[int]) -> Floats:
+        size, *sizes = shape
+        ranked = numbers_in(strengths, sum(sizes), "strengths")
+        draws = numbers_in(parameters, (sum(sizes) + 1) * size, "parameters").reshape(-1, size)
+        with np.errstate(over="ignore"):
+            totals = draws.sum(axis=1)
+        for row in np.flatnonzero(far_from_one(totals))[:1]:
+            raise TableFault(wrong_sum(f"distribution {row + 1} of the parameters", totals[row]))
+        draws = draws / totals[:, None]
+        table, start = draws[-1], 0
+        for parent, count in zip(parents, sizes, strict=True):
+            ranks = ranked[start : start + count]
+            if sorted(ranks) != list(range(count)):
+                raise TableFault(f"the strengths must list each state of {parent!r} once")
+            table = _stronger(table[..., None, :], draws[start + ranks.argsort()])
+            start += count
+        return table
+
+    return rule
+
+
+def _stronger(first: Floats, second: Floats) -> Floats:
+    """P(min = k) = P(a = k) P(b >= k) + P(a > k) P(b = k), over the last axis.
+
+    Differences of tail products would give the same, but lose a tiny probability to rounding.
+    """
+    return first * (second + _weaker(second)) + _weaker(first) * second
+
+
+def _weaker(draws: Floats) -> Floats:
+    tails = np.zeros_like(draws)
+    tails[..., :-1] = draws[..., :0:-1].cumsum(axis=-1)[..., ::-1]
+    return tails
+
+
+def write(network: Network) -> bytes:
+    centres = _centres(network)
+
+    def details(node: Node) -> dict[str, Any]:
+        return {"title": node.title or node.name, "position": centres[node.name]} if centres else {}
+
+    spelling = Spelling("XDSL", identifier, identifier, writable, details)
+    plain, note = fitted(network, spelling, parents_first=True)
+    lines = [DECLARATION, f'<smile version="1.0" id="{identifier(plain.name or "network")}">']
+    if note:
+        lines.append(f'<properties><property id="{NOTE}">{note}</property></properties>')
+    lines.append("<nodes>")
+    for node in plain:
+        lines += _definition(node)
+    lines += ["</nodes>", "<extensions>"]
+    lines.append(f'<genie version="1.0" app="bnexplorer" name="{escaped(plain.name)}">')
+    lines += _comment(plain.description)
+    for node in plain:
+        lines += _appearance(node)
+    return "\n".join([*lines, "</genie>", "</extensions>", "</smile>", ""]).encode()
+
+
+def _centres(network: Network) -> dict[str, Point]:
+    """A place on GeNIe's page for every node, if any has something that is stored with a place."""
+    if not any(
+        node.position or node.title or node.description or identifier(node.name) != node.name
+        for node in network
+    ):
+        return {}
+    centres = {node.name: whole(node.position) for node in network if node.position}
+    below = max((y for _, y in centres.values()), default=0)
+    for row, generation in enumerate(network.structure.generations, 1):
+        for column, number in enumerate(generation, 1):
+            centres.setdefault(network.names[number], (column * _GRID[0], below + row * _GRID[1]))
+    right, down = (max(0, -min(axis)) for axis in zip(*centres.values(), strict=True))
+    right, down = right and right + _HALF_WIDTH, down and down + _HALF_HEIGHT
+    return {name: (x + right, y + down) for name, (x, y) in centres.items()}
+
+
+def _definition(node: Node) -> Iterator[str]:
+    yield f'<cpt id="{node.name}">'
+    yield from (f'  <state id="{state}" />' for state in node.states)
+    if node.parents:
+        yield f"  <parents>{' '.join(node.parents)}</parents>"
+    yield f"  <probabilities>{' '.join(written_rows(node))}</probabilities>"
+    yield "</cpt>"
+
+
+def _appearance(node: Node) -> Iterator[str]:
+    if node.position:
+        x, y = map(int, node.position)
+        box = f"{x - _HALF_WIDTH} {y - _HALF_HEIGHT} {x + _HALF_WIDTH} {y + _HALF_HEIGHT}"
+        yield f'<node id="{node.name}">'
+        yield f"  <name>{escaped(node.title)}</name>"
+        yield f"  {_STYLE}"
+        yield f"  <position>{box}</position>"
+        yield from _comment(node.description)
+        yield "</node>"
+
+
+def _comment(text: str) -> list[str]:
+    return [f"  <comment>{escaped(text)}</comment>"] if text else []

@@ -1,0 +1,44 @@
+"""What a reader of networks gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...engine.network import Network
+from ...engine.phrases import listed
+from ...scene import Finding
+
+
+class FormatWarning(UserWarning):
+    """A file was read or written, but with a change or an assumption that its user should know."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """remarks: sentences on what had to be assumed.
+
+    y_may_point_up: whether the programs that write this format disagree on the vertical axis.
+    """
+
+    network: Network
+    findings: Mapping[str, Finding] = field(default_factory=dict)
+    remarks: Sequence[str] = ()
+    y_may_point_up: bool = False
+
+    def upright(self) -> Network:
+        """The network to draw: where the axis is in doubt, most causes go above their effects."""
+        network = self.network
+        if not self.y_may_point_up:
+            return network
+        heights = [node.position and node.position[1] for node in network]
+        ends = [(heights[parent], heights[child]) for parent, child in network.structure.arcs]
+        if sum((b < a) - (b > a) for a, b in ends if a is not None and b is not None) <= 0:
+            return network
+        placed = [(node, *node.position) for node in network if node.position]
+        lowest = max(y for _, _, y in placed)
+        return network.with_node(*(n.replace(position=(x, lowest - y)) for n, x, y in placed))
+
+
+def uniform_remarks(names: Sequence[str], program: str) -> list[str]:
+    """For the nodes that a file leaves without a table."""
+    shown = listed([repr(name) for name in names])
+    return [f"There is no table for {shown}. As in {program}, it is uniform."] if names else []

@@ -1,0 +1,196 @@
+"""Names and details that a format cannot hold: their stand-ins, and the way back.
+
+A writer puts stand-ins where other programs look, and the originals in one note that they skip.
+The note pairs each original with its stand-in. An original comes back only if its stand-in is
+still there, so an edit made in another program wins.
+"""
+
+import json
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+from unicodedata import combining, normalize
+from urllib.parse import quote, unquote
+
+from ...engine.errors import FormatError
+from ...engine.network import Network
+from ...engine.node import Node
+from ...engine.phrases import listed
+from . import learned
+from .drafts import Drafts
+from .reading import FormatWarning
+from .runs import point, refuse_underflow
+
+NOTE = "bnexplorer_originals"
+
+Point = tuple[float, float]
+
+_DETAILS = {"title": "", "description": "", "position": None, "default": None}
+_SIGNS = {"<=": "le_", ">=": "ge_", "<": "lt_", ">": "gt_", "+": "_plus"}
+_PART = 900
+_FARTHEST = 1_000_000
+
+
+class Renamed(FormatWarning):
+    """`changes` lists every name that other programs will see differently."""
+
+    def __init__(self, format_name: str, changes: Sequence[str]) -> None:
+        super().__init__(format_name, changes)
+        self.changes = changes
+        self._heading = f"{format_name} cannot hold some names, so other programs will see"
+
+    @property
+    def lines(self) -> list[str]:
+        return [f"{self._heading}:", *(f"  {change}" for change in self.changes)]
+
+    def __str__(self) -> str:
+        return f"{self._heading} {listed(self.changes)}. bnexplorer reads the originals back."
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """For each kind of text, the nearest that a format holds. `details` may add to a node's."""
+
+    format_name: str
+    node: Callable[[str], str]
+    state: Callable[[str], str]
+    prose: Callable[[str], str]
+    details: Callable[[Node], dict[str, Any]] = lambda node: {}
+    holds_defaults: bool = False
+
+
+def identifier(text: str) -> str:
+    """
+    >>> identifier("Größe (cm)"), identifier("<5"), identifier("1"), identifier("a__b_")
+    ('Gro_e_cm', 'lt_5', 'x1', 'a__b_')
+    """
+    if not re.fullmatch(r"\w+", text, re.ASCII):
+        text = "".join(letter for letter in normalize("NFKD", text) if not combining(letter))
+        text = re.sub(r"[<>]=?|\+", lambda sign: _SIGNS[sign[0]], text)
+        text = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
+    return text if text[:1].isalpha() else f"x{text}"
+
+
+def whole(position: Point) -> Point:
+    x, y = (float(round(min(max(value, -_FARTHEST), _FARTHEST))) for value in position)
+    return x, y
+
+
+def fitted(
+    network: Network, spelling: Spelling, parents_first: bool = False
+) -> tuple[Network, str]:
+    """The network as the format can hold it, and the note, which is empty if nothing differs."""
+    refuse_underflow(network, spelling.format_name)
+    names = dict(zip(network.names, _distinct(network.names, spelling.node), strict=True))
+    respelled = cache(lambda states: _distinct(states, spelling.state))
+    nodes, changes = [], []
+    note: dict[str, Any] = {}
+    for node in network:
+        name, states = names[node.name], respelled(node.states)
+        details: dict[str, Any] = {
+            "title": node.title or (node.name if name != node.name else ""),
+            "description": node.description,
+            "position": node.position,
+        } | spelling.details(node)
+        details |= {key: spelling.prose(details[key]) for key in ("title", "description")}
+        if spelling.holds_defaults and node.default is not None:
+            details["default"] = states[node.index(node.default)]
+        parents = tuple(names[parent] for parent in node.parents)
+        nodes.append(Node.unchecked(name, states, node.table, parents, **details))
+        if pairs := _differences(nodes[-1], node, ["name", "states", *_DETAILS]):
+            note.setdefault("nodes", {})[name] = pairs
+        if kept := learned.entry(node):
+            note.setdefault("learned", {})[node.name] = kept
+        changes += [f"{node.name!r} as {name!r}"] * (name != node.name)
+        renamed = [pair for pair in zip(node.states, states, strict=True) if pair[0] != pair[1]]
+        changes += [f"{old!r} of {node.name!r} as {new!r}" for old, new in renamed]
+    if parents_first and any(parent > child for parent, child in network.structure.arcs):
+        note["order"] = [node.name for node in nodes]
+        nodes = [nodes[number] for number in network.structure.order]
+    plain = Network(nodes, spelling.prose(network.name), spelling.prose(network.description))
+    note |= _differences(plain, network, ["name", "description"])
+    if changes:
+        warnings.warn(Renamed(spelling.format_name, changes), stacklevel=5)
+    # Without double quotes, backslashes, spaces or equals signs, the note suits every format.
+    text = quote(json.dumps(note, separators=(",", ":")), safe='"[]{}:,').replace('"', "'")
+    return plain, text if note else ""
+
+
+def note_parts(note: str) -> dict[str, str]:
+    """The note under numbered keys, since one long string makes pyAgrum end the process."""
+    parts = [note[start : start + _PART] for start in range(0, len(note), _PART)]
+    return {f"{NOTE}_{number}": part for number, part in enumerate(parts, 1)}
+
+
+def restore(drafts: Drafts, note: str, error: Callable[[str], FormatError]) -> None:
+    """Puts back the originals of a note that `fitted` wrote."""
+    if note:
+        try:
+            _restore(drafts, json.loads(unquote(note.replace("'", '"'))))
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            raise error(f"The note {NOTE} is damaged. Delete it to read the rest") from None
+
+
+def _restore(drafts: Drafts, note: dict[str, Any]) -> None:
+    for key in "name", "description":
+        if key in note and getattr(drafts, key) == note[key][0]:
+            setattr(drafts, key, _text(note[key][1]))
+    drafts.learned = dict(note.get("learned", {}))
+    nodes, names = drafts.nodes, {}
+    for name, pairs in note.get("nodes", {}).items():
+        if (draft := nodes.get(name)) is None:
+            continue
+        for key, (written, original) in pairs.items():
+            if key == "name":
+                names[name] = _text(original) or name
+            elif key == "states":
+                back = dict(zip(written, map(_text, original), strict=True))
+                states = tuple([back.get(state, state) for state in draft.states])
+                if len(set(states)) == len(states):
+                    if (default := draft.details.get("default")) is not None:
+                        draft.details["default"] = back.get(default, default)
+                    draft.states = states
+            elif key == "position":
+                if draft.details.get(key) == (written and tuple(written)):
+                    draft.details[key] = original and point(map(str, original))
+            elif key == "default":
+                if written is None and original in draft.states:
+                    draft.details.setdefault(key, original)
+            elif draft.details.get(key, _DETAILS[key]) == written:
+                draft.details[key] = _text(original)
+    if "order" in note:
+        nodes = {name: nodes[name] for name in note["order"] if name in nodes} | nodes
+    # A node that was added elsewhere may have taken an original name.
+    if names and len({names.get(name, name) for name in nodes}) == len(nodes):
+        for draft in nodes.values():
+            draft.name = names.get(draft.name, draft.name)
+            draft.parents = tuple([names.get(parent, parent) for parent in draft.parents])
+    drafts.nodes = {draft.name: draft for draft in nodes.values()}
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(value)
+    return value
+
+
+def _differences(written: object, original: object, keys: list[str]) -> dict[str, Any]:
+    pairs = {key: (getattr(written, key), getattr(original, key)) for key in keys}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def _distinct(names: Sequence[str], nearest: Callable[[str], str]) -> tuple[str, ...]:
+    """Names that fit stay as they are, and the others are numbered until no two are the same."""
+    stand_ins = [nearest(name) or "_" for name in names]
+    taken = {name for name, stand_in in zip(names, stand_ins, strict=True) if name == stand_in}
+    copies: dict[str, int] = {}
+    for at, (name, stem) in enumerate(zip(names, stand_ins.copy(), strict=True)):
+        if name != stem:
+            while stand_ins[at] in taken:
+                copies[stem] = copies.get(stem, 1) + 1
+                stand_ins[at] = f"{stem}_{copies[stem]}"
+            taken.add(stand_ins[at])
+    return tuple(stand_ins)
