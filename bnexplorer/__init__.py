@@ -17,6 +17,7 @@ from .engine.errors import (
 from .engine.evidence import RuledOut
 from .engine.network import Network
 from .engine.node import Node
+from .engine.recipe import Recipe
 from .engine.sampling import simulate
 
 # A script pays only for the parts that it uses. Type checkers read the imports, Python the table.
@@ -55,6 +56,7 @@ __all__ = [
     "Network",
     "Node",
     "NotConverged",
+    "Recipe",
     "RuledOut",
     "Scores",
     "TooLarge",

@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ..engine.arrays import Bools, Ints
+from ..engine.arrays import Bools, Floats, Ints
+from ..engine.numerals import PLAIN
 
 
 def numbers(values: NDArray[Any], present: Bools | None = None) -> pa.Array:
@@ -43,6 +44,43 @@ def distinct_values(column: pa.Array | pa.ChunkedArray) -> tuple[pa.Array, Ints]
     if coded.indices.null_count:  # a column whose type is null
         return pa.nulls(1), np.zeros(len(column), dtype=np.intp)
     return coded.dictionary, np.from_dlpack(coded.indices).astype(np.intp)
+
+
+def plain_numbers(column: pa.Array | pa.ChunkedArray) -> Floats | None:
+    """NaN for a cell that is no plain number; None for a type that holds none."""
+    cells = whole(decoded(column))
+    if is_text(cells.type):
+        plain = pc.and_kleene(cells.is_valid(), pc.match_substring_regex(cells, f"^{PLAIN}$"))
+    elif pa.types.is_integer(cells.type) or pa.types.is_float64(cells.type):
+        plain = cells.is_valid()
+    else:
+        return None
+    values = np.full(len(cells), np.nan)
+    values[flags(plain)] = np.from_dlpack(cells.filter(plain).cast(pa.float64(), safe=False))
+    return values
+
+
+def lines(column: pa.Array | pa.ChunkedArray) -> str:
+    """The cells that are text, each on a line."""
+    cells = whole(decoded(column)).drop_null()
+    if not is_text(cells.type):
+        return ""
+    all_in_one = pa.ListArray.from_arrays(numbers(np.array([0, len(cells)], np.int32)), cells)
+    return pc.binary_join(all_in_one, texts(["\n"]).cast(cells.type)[0])[0].as_py()
+
+
+def text_counts(column: pa.Array | pa.ChunkedArray, numbers: Sequence[float]) -> dict[str, int]:
+    """How often each text occurs. Of plain numbers, which may be very many, only those given."""
+    cells, values = whole(decoded(column)), plain_numbers(column)
+    if values is None or not is_text(cells.type):
+        return {}
+    kept = pa.array(np.isnan(values) | np.isin(values, numbers))
+    found = pc.value_counts(cells.filter(kept).drop_null())
+    return dict(zip(*(it.to_pylist() for it in found.flatten()), strict=True))
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
 def decoded(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:

@@ -1,61 +1,84 @@
 """Match a cell to a state of a node, or know it for a blank."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from ..engine.arrays import MISSING
 from ..engine.node import Node
+from ..engine.numerals import Mark, is_ambiguous, parse_number
+from ..formats.spreadsheets import unmarked
 from .names import UNKNOWN, Names, folded
-from .numerals import PERHAPS_THOUSANDS, amount, percentage
+from .rows import USUAL, Conventions
 
-BLANKS = ("", "?", "NA", "*")
+BLANKS = ("", "?", "NA", "*", "N/A", "#N/A", "NULL", ".")
+MARKED = -3
+"""In place of a state: a blank that was written as a mark, such as NA."""
 
 _FOLDED_BLANKS = frozenset(blank.casefold() for blank in BLANKS)
-# Numbers as programs write them back: "1.0" in a column with blanks, "1,5", "1E+03". Zeros that
-# no program would add, as in "07" and "1.10", are part of a name.
-_REWRITTEN_NUMBER = re.compile(
-    r"-?(?:0|[1-9]\d{0,14})(?:[.,]0+|[.,]\d{0,14}[1-9]|(?:[.,]\d{1,17})?e[-+]\d{1,2})?"
-)
-_TYPED_NUMERALS = {0x2212: "-"} | {ord(plain) + 0xFEE0: plain for plain in "-.0123456789"}
-"""The typographic minus sign, and the full-width forms of East Asian keyboards."""
+_POSITION = re.compile(r"#(\d{1,9})")
+_GENOTYPE = re.compile(r"(?i)(?:([a-z])/?\1){1,9}")
+
+
+class Blanks:
+    """Tells the cells that mean missing, and remembers the marks that it has met."""
+
+    def __init__(self, conventions: Conventions) -> None:
+        self._named = {folded(mark) for mark in conventions.blank}
+        self.numbers = [it for mark in conventions.blank if (it := parse_number(mark)) is not None]
+        self.met: dict[str, None] = {}
+
+    def named(self, cell: Any) -> bool:
+        """Whether the user said so, which goes before any state."""
+        return bool(self._named) and (
+            folded(str(cell)) in self._named or parse_number(cell) in self.numbers
+        )
+
+    def code(self, cell: Any) -> int:
+        if not (text := str(cell).strip()) or not (isinstance(cell, str) or self.named(cell)):
+            return MISSING
+        self.met[text] = None
+        return MARKED
 
 
 class StateCodes:
-    """Turns a cell into the index of a node's state, MISSING or UNKNOWN."""
+    """Turns a cell into the index of a node's state, MISSING, MARKED or UNKNOWN.
 
-    def __init__(self, node: Node) -> None:
+    `decimal` is asked only when a number depends on it.
+    """
+
+    def __init__(
+        self,
+        node: Node,
+        conventions: Conventions = USUAL,
+        blanks: Blanks | None = None,
+        decimal: Callable[[], Mark | None] = lambda: None,
+    ) -> None:
         self._node, self._states = node, Names(node.states)
+        self._blanks, self._decimal = blanks or Blanks(conventions), decimal
+        self._by_position = conventions.by_position
 
     def __call__(self, cell: Any) -> int:
-        if not isinstance(cell, str):
-            return MISSING if is_blank(cell) else self._by_value(cell)
-        if (position := self._states.find(cell)) is not None:
-            return position
+        if self._blanks.named(cell):
+            return self._blanks.code(cell)
+        if isinstance(cell, str) and (position := self._states.find(cell)) is not None:
+            state = self._node.states[position]
+            if not is_genotype(state) or sorted(unmarked(cell).strip()) == sorted(state):
+                return position
         if is_blank(cell):
-            return MISSING
-        text = folded(cell).translate(_TYPED_NUMERALS)
-        if self._node.in_percent:
-            return self._found(percentage(text))
-        if self._node.bins and (number := amount(text)) is not None:
-            return self._found(number)
-        if text in self._node.states:
-            return self._found(text)
-        if not _REWRITTEN_NUMBER.fullmatch(text) or self._could_be_thousands(text):
-            return UNKNOWN
-        return self._by_value(float(text.replace(",", ".")))
-
-    def _by_value(self, value: Any) -> int:
-        # Beside percentages, a bare 0.5 could be a half or half a percent.
-        return UNKNOWN if self._node.in_percent else self._found(value)
-
-    def _found(self, value: Any) -> int:
-        position = None if value is None else self._node.find(value)
+            return self._blanks.code(cell)
+        if not isinstance(cell, str):
+            position = self._node.find(cell)
+        elif numbered := _POSITION.fullmatch(cell.strip()):
+            position = self._at(int(numbered[1]))
+        else:
+            position = self._node.find(cell, self._decimal() if is_ambiguous(cell) else None)
         return UNKNOWN if position is None else position
 
-    def _could_be_thousands(self, number: str) -> bool:
-        return bool(PERHAPS_THOUSANDS.fullmatch(number)) and (
-            "," in number or self._by_value(int(number.replace(".", ""))) != UNKNOWN
-        )
+    def _at(self, position: int) -> int | None:
+        """Outside Netica's files, #1 could as well be the state named 1."""
+        is_clear = self._by_position or self._node.find(position) in (None, position)
+        return position if is_clear and position < len(self._node.states) else None
 
 
 def is_blank(cell: Any) -> bool:
@@ -63,3 +86,8 @@ def is_blank(cell: Any) -> bool:
     if isinstance(cell, str):
         return folded(cell) in _FOLDED_BLANKS or cell.strip() in ("NaN", "nan")
     return cell is None or str(cell) in ("nan", "<NA>", "NaT")
+
+
+def is_genotype(text: str) -> bool:
+    """In Aa and AaBb the case of each letter is the meaning."""
+    return bool(_GENOTYPE.fullmatch(text))

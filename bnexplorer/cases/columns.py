@@ -1,46 +1,87 @@
 """The columns of a dict or a frame, each able to turn a run of its cells into state indices."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from operator import getitem
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.arrays import MISSING, Ints
+from ..engine.arrays import MISSING, Floats, Ints
 from ..engine.errors import InvalidArgument
 
 Encode = Callable[[Any], int]
 
 _MOST_VALUES_COMPARED = 64
+_CELLS_SAMPLED = 100
 
 
 class Columns(NamedTuple):
-    """Columns that can be sliced by position, and what to do with such a slice."""
+    """Columns that can be sliced by position, and what to do with such a slice.
+
+    numbers: its plain numbers in bulk, with NaN for other cells; None where that is not quick.
+    take: the cells at these positions.
+    lines: its cells that are text, each on a line.
+    """
 
     by_name: dict[Any, Any]
     encode: Callable[[Any, Encode], Ints]
     cells: Callable[[Any], list[Any]]
+    numbers: Callable[[Any], Floats | None]
+    take: Callable[[Any, Ints], Any]
+    lines: Callable[[Any], str]
+
+    @property
+    def rows(self) -> int:
+        lengths = {name: len(column) for name, column in self.by_name.items()}
+        if len(set(lengths.values())) > 1:
+            by_length = sorted(lengths, key=lengths.__getitem__)
+            ends = [f"{name!r} has {lengths[name]}" for name in (by_length[0], by_length[-1])]
+            raise InvalidArgument(f"The columns differ in length: {' and '.join(ends)} rows.")
+        return max(lengths.values(), default=0)
 
 
 def columns_of(table: Any) -> Columns:
+    """The named levels of a pandas index are columns too."""
     if isinstance(table, Mapping):
-        by_name = {name: _by_position(name, column) for name, column in table.items()}
         return Columns(
-            by_name, lambda cells, encode: _encode_cells(_listed(cells), encode), _listed
+            {name: _by_position(name, column) for name, column in table.items()},
+            lambda cells, encode: _encode_cells(_listed(cells), encode),
+            _listed,
+            _array_numbers,
+            getitem,
+            _text_lines,
         )
     if is_arrow(table):
+        from . import arrow
+
         _refuse_repeats(table.column_names)
-        by_name = dict(zip(table.column_names, table.columns, strict=True))
-        return Columns(by_name, _encode_arrow, _arrow_cells)
+        return Columns(
+            dict(zip(table.column_names, table.columns, strict=True)),
+            _encode_arrow,
+            _arrow_cells,
+            arrow.plain_numbers,
+            lambda column, rows: column.take(arrow.numbers(rows)),
+            arrow.lines,
+        )
+    if is_instance(table, "pandas", "DataFrame") and any(table.index.names):
+        table = table.reset_index([it for it in table.index.names if it and it not in table])
     frame = as_narwhals(table)
-    by_name = {name: frame.get_column(name) for name in frame.columns}
-    return Columns(by_name, _encode_series, _series_cells)
+    return Columns(
+        {name: frame.get_column(name) for name in frame.columns},
+        _encode_series,
+        _series_cells,
+        _series_numbers,
+        getitem,
+        lambda series: "" if series.dtype.is_numeric() else _text_lines(series.to_list()),
+    )
 
 
 def declared_order(table: Any, name: Any) -> list[Any]:
     """The categories of a column that ranks them, whether or not each occurs."""
-    column = table[name]
+    column: Any = table[name] if name in getattr(table, "column_names", table) else None
     kind = getattr(column, "dtype", None)
     if is_instance(kind, "polars", "Enum") or getattr(kind, "ordered", False):
         return list(column.dtype.categories)
@@ -48,6 +89,17 @@ def declared_order(table: Any, name: Any) -> list[Any]:
         chunks = getattr(column, "chunks", [column])
         return [cell for chunk in chunks for cell in chunk.dictionary.to_pylist()]
     return []
+
+
+def holds_text(columns: Columns, column: Any) -> bool:
+    """By its type where that tells, so that an empty chunk gets the same answer as a full one."""
+    native = column.to_native() if hasattr(column, "to_native") else column
+    kind = str(getattr(native, "type", getattr(native, "dtype", "object"))).lower()
+    if kind == "category":
+        kind = str(native.dtype.categories.dtype)
+    if kind == "object":
+        return any(isinstance(cell, str) for cell in columns.cells(column[:_CELLS_SAMPLED]))
+    return bool(re.search("str|categorical|enum|<u", kind))
 
 
 def is_instance(value: Any, module: str, kind: str) -> bool:
@@ -86,6 +138,8 @@ def _by_position(name: Any, column: Any) -> Any:
         return _arrow_cells(column)
     if str(getattr(column, "dtype", "")).lower() == "float32":
         return _as_typed(column.tolist() if isinstance(column, np.ndarray) else list(column))
+    if isinstance(getattr(column, "dtype", None), np.dtype) and column.dtype.kind in "iuf":
+        return np.asanyarray(column)
     return column if isinstance(column, list | tuple | np.ndarray) else list(column)
 
 
@@ -102,6 +156,23 @@ def _series_cells(series: Any) -> list[Any]:
     import narwhals
 
     return _as_typed(series.to_list()) if series.dtype == narwhals.Float32 else series.to_list()
+
+
+def _array_numbers(cells: Any) -> Floats | None:
+    is_numeric = isinstance(cells, np.ndarray) and cells.ndim == 1 and cells.dtype.kind in "iuf"
+    return np.ma.filled(cells.astype(float), np.nan) if is_numeric else None
+
+
+def _series_numbers(series: Any) -> Floats | None:
+    import narwhals
+
+    if series.dtype.is_integer() or series.dtype == narwhals.Float64:
+        return np.array(series.cast(narwhals.Float64).to_numpy(), dtype=float)
+    return None
+
+
+def _text_lines(cells: Any) -> str:
+    return "\n".join(dict.fromkeys(cell for cell in _listed(cells) if isinstance(cell, str)))
 
 
 def _listed(cells: Any) -> list[Any]:

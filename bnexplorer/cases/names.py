@@ -5,12 +5,20 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ..engine.errors import unknown_name
+from ..formats.spreadsheets import TEXT_MARK, unmarked
+
 UNKNOWN = -2
-TEXT_MARK = "'"
-"""Put before a cell so that a spreadsheet does not run it as a formula."""
 ID_NAME = re.compile(
     r"(?i)(^|[\W_])(id|idnum|index|key|no|nr|number|row|code|zip)\W*$|^unnamed|(?-i:[a-z]I[dD])$"
 )
+
+TOTAL = re.compile(
+    r"(?i)\s*(?:(?:.{1,40} |sub-?)?totals?|sum|all|summe|(?:ins)?gesamt(?:ergebnis)?|totale|totaal)"
+    r"\s*(?:\(.{0,30}\))?:?\s*"
+)
+ROW_LABEL = re.compile(r"(?i)idnum|unnamed: \d+|__index_level_\d+__")
+"""What Netica and pandas call the column that only labels the rows."""
 
 _SPARE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 # Where a name cannot hold a space, GeNIe and Netica put an underscore, and R a point.
@@ -26,7 +34,7 @@ class Names:
 
     def find(self, text: str) -> int | None:
         """The position; UNKNOWN if the text could mean several names, and None if none."""
-        for spelling in dict.fromkeys([text, text.removeprefix(TEXT_MARK)]):
+        for spelling in dict.fromkeys([text, unmarked(text), text.removeprefix(TEXT_MARK)]):
             for exact in spelling, spelling.strip():
                 if exact in self._exact:
                     return self._exact[exact]
@@ -34,6 +42,14 @@ class Names:
                 if (position := positions.get(fold(spelling))) is not None:
                     return position
         return None
+
+
+def find_column(columns: Iterable[Any], name: Any) -> Any:
+    known = list(columns)
+    position = Names([*map(str, known)]).find(str(name))
+    if position is None or position < 0:
+        raise unknown_name(f"There is no column {name!r}", name, map(str, known))
+    return known[position]
 
 
 def _positions(names: Iterable[str]) -> dict[str, int]:
@@ -47,13 +63,14 @@ def _respaced(name: str) -> str:
     return " ".join(_SPACE_STAND_IN.sub(" ", name).split()).casefold()
 
 
-def folded(name: str) -> str:
+def folded(name: str, keep_case: bool = False) -> str:
     """A name without case or spaces. A space between digits stays, as "1 2" is not "12".
 
     >>> folded(" Very  High"), folded("< 5"), folded("1  2")
     ('veryhigh', '<5', '1 2')
     """
-    return _SPARE_SPACE.sub("", " ".join(unicodedata.normalize("NFC", name).split())).casefold()
+    text = _SPARE_SPACE.sub("", " ".join(unicodedata.normalize("NFC", name).split()))
+    return text if keep_case else text.casefold()
 
 
 def distinct_names(names: Iterable[str], taken: Iterable[Any] = ()) -> list[str]:

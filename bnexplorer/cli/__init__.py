@@ -3,15 +3,17 @@
 import argparse
 import io
 import os
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from ..engine.errors import BNExplorerError, NotConverged, TooLarge
+from ..engine.errors import BNExplorerError, Remedy
 from ..formats import FormatWarning
 from . import convert, draw, fit, info, judge, query, score, serve, simulate
+from .inputs import refuse_to_replace_inputs
 from .report import printable
 
 COMMANDS = {
@@ -31,22 +33,19 @@ FAILED = 1
 INTERRUPTED = 130
 BROKEN_PIPE = 141
 
-_HINTS = {
-    TooLarge: "The options for this are --method loopy and --memory-limit.",
-    NotConverged: "The options for this are --damping, --schedule, --max-steps and --method exact.",
-}
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and give its exit code. Wrong usage exits with 2, as argparse does."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = argparse.Namespace()
     try:
         try:
             arguments = _parser().parse_args(argv)
             with warnings.catch_warnings():
                 warnings.simplefilter("always", FormatWarning)
                 warnings.showwarning = partial(_show_warning, set())
+                refuse_to_replace_inputs(arguments)
                 arguments.run(arguments)
         finally:
             print(end="", flush=True)  # a closed pipe must show here, not as Python shuts down
@@ -56,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
-        print(f"bnexplorer: error: {printable(_explain(error))}", file=sys.stderr)
+        print(f"bnexplorer: error: {printable(_explain(error, arguments))}", file=sys.stderr)
         if isinstance(error, OSError) and sys.stdout and sys.stdout is sys.__stdout__:
             _discard_output()  # the disk may be full, and Python would try to flush again
         return FAILED
@@ -96,9 +95,19 @@ def _show_warning(shown: set[str], message: Warning | str, *_: Any, **__: Any) -
         print(f"bnexplorer: warning: {printable(line)}", file=sys.stderr)
 
 
-def _explain(error: Exception) -> str:
+def _flag(arguments: argparse.Namespace, remedy: Remedy) -> str | None:
+    """None for an option that this command lacks."""
+    if remedy.option not in arguments:
+        return None
+    name = remedy.option.replace("_", "-")
+    if remedy.value is False:
+        return f"--no-{name}"
+    return f"--{name}" if remedy.value is None else f"--{name} {shlex.quote(str(remedy.value))}"
+
+
+def _explain(error: Exception, arguments: argparse.Namespace) -> str:
     if isinstance(error, BNExplorerError):
-        return f"{error} {_HINTS.get(type(error), '')}".rstrip()
+        return error.worded(partial(_flag, arguments))
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):

@@ -2,14 +2,18 @@
 
 import argparse
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from ..engine.errors import UnknownName
+from ..engine.network import Network
+from ..engine.phrases import listed
 from ..formats import load_scene
 from ..formats.samples import find_sample
 from ..scene import Scene
 from . import classifier_options
+from .report import print_lines
 
 MODEL_HELP = (
     "a network, counts, binary classifier or scene file, or the name of a sample such as asia"
@@ -32,6 +36,19 @@ def chosen_scene(arguments: argparse.Namespace, saved_findings: bool = False) ->
     return classifier_options.applied(
         binary or open_scene(arguments.model, saved_findings), arguments
     )
+
+
+def network_as_cut(scene: Scene, quiet: bool = False) -> Network:
+    """For the commands that work on rows. A scene's do() holds, and its findings do not."""
+    lines = []
+    if scene.interventions:
+        forced = listed([f"{node} = {state}" for node, state in scene.interventions.items()])
+        lines.append(f"Applied the scene's do({forced}).")
+    if scene.findings:
+        lines.append(f"Left out the scene's findings on {listed([*scene.findings])}.")
+    print_lines([] if quiet else lines, sys.stderr)
+    network = scene.network()
+    return network.do(scene.interventions) if scene.interventions else network
 
 
 def open_scene(argument: str, saved_findings: bool) -> Scene:

@@ -1,12 +1,15 @@
 """`bnexplorer convert`."""
 
 import argparse
+import warnings
 
 from ..engine.classifier import Counts, NaiveBayes, Smoothing
 from ..engine.network import Network
-from ..formats import save_with_findings
+from ..formats import WRITABLE, FormatWarning, save_scene
 from ..formats.files import plain_name
+from ..scene import Scene
 from .arguments import add_model_arguments, chosen_scene
+from .inputs import replaces, would_lose
 
 SUMMARY = "write a model in another format"
 
@@ -21,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ".bin, and for counts .txt; with or without .gz",
     )
     parser.add_argument("-o", "--output", dest="named", metavar="OUT", help="the same")
+    parser.set_defaults(may_keep="model")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -33,6 +37,10 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.output or arguments.named,
     )
     model, name = scene.model, plain_name(output)
+    if replaces(arguments, "model") and not name.endswith(".json"):
+        raise would_lose(arguments)
+    if (scene.interventions or scene.findings) and not name.endswith(WRITABLE):
+        warnings.warn("This format holds no findings and no do().", FormatWarning, stacklevel=1)
     if name.endswith(".bin"):
         save_classifier(
             NaiveBayes.from_network(model)
@@ -47,4 +55,22 @@ def run(arguments: argparse.Namespace) -> None:
             )
         save_counts(model, output)
     else:
-        save_with_findings(scene.network(), scene.findings, output)
+        save_scene(_as_saved(scene, arguments.model, output), output)
+
+
+def _as_saved(scene: Scene, source: str, output: str) -> Scene:
+    """Where only a network is written, it takes a scene's title and its cards' places."""
+    if not plain_name(source).endswith((".json", ".toml")):
+        return Scene(scene.network(), findings=scene.findings)
+    if plain_name(output).endswith(".json"):
+        return scene
+    network = scene.network()
+    if scene.positions:
+        from ..drawing.diagram import diagram  # networkx is slow to import
+        from ..ui.editing import as_placed
+
+        network = as_placed(scene, diagram(network))
+    network = network.replace(
+        name=scene.title or network.name, description=scene.description or network.description
+    )
+    return Scene(network, findings=scene.findings, interventions=scene.interventions)

@@ -8,6 +8,7 @@ from ..engine.errors import InvalidArgument
 from ..engine.evidence import RuledOut
 from ..engine.network import Network
 from ..engine.node import Node
+from ..engine.numerals import parse_number
 from ..scene import Scene
 
 
@@ -19,8 +20,8 @@ def add_finding_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_assignment,
         metavar="NODE=STATE",
-        help="a finding; NODE!=STATE rules a state out, and NODE=0.2,0.8 gives a likelihood "
-        "for each state (repeat for more)",
+        help="a state or a number; NODE!=STATE rules a state out, and NODE=0.2,0.8 gives a "
+        "likelihood for each state (repeat for more)",
     )
     parser.add_argument(
         "--do",
@@ -87,9 +88,17 @@ def _state_or_likelihood(node: Node, value: str) -> str | list[float]:
     if value in node.states or "," not in value:
         return value
     try:
-        return [float(weight) for weight in value.split(",")]
+        weights = [float(weight) for weight in value.split(",")]
     except ValueError:
         return value
+    if node.scale is None or parse_number(value, ".") is parse_number(value, ",") is None:
+        return weights
+    if len(weights) == len(node.states):
+        raise InvalidArgument(
+            f"For {node.name!r}, {value} could be one number or a likelihood for each state. Write "
+            f"the number without a comma, or the likelihoods as {','.join(map(str, weights))}."
+        )
+    return value
 
 
 def _assignment(text: str) -> str:

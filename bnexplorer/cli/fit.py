@@ -4,12 +4,14 @@ import argparse
 import sys
 from typing import Any
 
-from ..formats import WRITABLE, save
+from ..engine.recipe import Recipe
+from ..formats import WRITABLE, save_scene
 from ..formats.files import plain_name
-from .arguments import MODEL_HELP, open_scene
-from .judge import print_judgement
+from ..scene import Scene
+from .arguments import MODEL_HELP, network_as_cut, open_scene
+from .judge import print_assessment
 from .report import print_lines
-from .table_input import add_table_arguments, read_cases
+from .table_input import add_table_arguments, add_weight_options, read_discovered, read_matched
 
 SUMMARY = "learn a network's tables from cases, or a whole network from a table alone"
 
@@ -17,6 +19,7 @@ SUMMARY = "learn a network's tables from cases, or a whole network from a table 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", nargs="?", help=f"the structure: {MODEL_HELP}")
     add_table_arguments(parser)
+    add_weight_options(parser)
     parser.add_argument(
         "-o", "--output", metavar="FILE", required=True, help="where to save the network"
     )
@@ -27,7 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--alpha", type=float, default=1.0, metavar="A", help="the prior's weight (default: 1)"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for EM and the folds")
-    parser.add_argument("--max-iterations", type=int, metavar="N", help="of EM (default: 500)")
+    parser.add_argument(
+        "--max-iterations",
+        type=int,
+        default=Recipe.max_iterations,
+        metavar="N",
+        help="of EM (default: 500)",
+    )
     alone = parser.add_argument_group("without MODEL")
     alone.add_argument(
         "--structure",
@@ -39,33 +48,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..cases.learning import cross_validate, fit, learn
+    from ..cases.learning import assess, fit, learn
     from ..cases.learning.wording import describe_fit
+    from ..cases.matching.cases import under_interventions
 
     if arguments.model and (arguments.structure or arguments.bins is not None):
         arguments.usage_error("MODEL has its own structure and bins")
     if not plain_name(arguments.output).endswith(WRITABLE):
         arguments.usage_error(f"the output's name must end in one of {', '.join(WRITABLE)}")
-    network = (
-        open_scene(arguments.model, saved_findings=False).network() if arguments.model else None
-    )
-    cases, target, alpha = read_cases(arguments, network), arguments.target, arguments.alpha
-    shared: dict[str, Any] = {"seed": arguments.seed}
-    options: dict[str, Any] = {"progress": _show_iteration if sys.stderr.isatty() else None}
-    if arguments.max_iterations is not None:
-        options["max_iterations"] = arguments.max_iterations
-    if network is None:
-        structure = arguments.structure or ("naive" if target else "tree")
-        shared["keep_na"] = arguments.keep_na
-        shared |= {} if arguments.bins is None else {"bins": arguments.bins}
-        found = learn(cases, target, structure, alpha, **shared, **options)
+    target, alpha = arguments.target, arguments.alpha
+    options: dict[str, Any] = {
+        "seed": arguments.seed,
+        "max_iterations": arguments.max_iterations,
+        "progress": _show_iteration if sys.stderr.isatty() else None,
+    }
+    if arguments.model:
+        scene = open_scene(arguments.model, saved_findings=False)
+        network = network_as_cut(scene)
+        cases = under_interventions(read_matched(arguments, network), network, scene.interventions)
+        found = fit(network, cases, alpha, **options)
+        # A forced node's own table was not at work in these cases.
+        uncut = found.network.with_node(*(scene.network()[name] for name in scene.interventions))
+        result = Scene(uncut, interventions=scene.interventions)
     else:
-        structure, found = network, fit(network, cases, alpha, **shared, **options)
-    judgement = cross_validate(cases, target, structure, alpha, **shared) if target else None
-    save(found.network, arguments.output)
+        bins = Recipe.bins if arguments.bins is None else arguments.bins
+        table = read_discovered(arguments, bins)
+        structure = arguments.structure or ("naive" if target else "tree")
+        found = learn(table, target, structure, alpha, bins=bins, **options)
+        cases, target, result = table.cases, table.target, Scene(found.network)
+    assessment = assess(found.network, cases, target) if target else None
+    save_scene(result, arguments.output)
     print_lines(describe_fit(found))
-    if judgement:
-        print_judgement(judgement)
+    if assessment:
+        print_assessment(assessment)
 
 
 def _show_iteration(iteration: int, gain: float) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from ..scene import Scene
@@ -41,7 +42,12 @@ def _facts(scene: Scene) -> dict[str, Any]:
             name: finding if isinstance(finding, str | tuple) else {"not": finding.states}
             for name, finding in scene.findings.items()
         },
-        "nodes": [{key: getattr(node, key) for key in keys} for node in network],
+        "interventions": dict(scene.interventions),
+        "learned": network.recipe and asdict(network.recipe),
+        "nodes": [
+            {key: getattr(node, key) for key in keys} | {"takes": node.scale and str(node.scale)}
+            for node in network
+        ],
     }
 
 
@@ -57,16 +63,24 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
         "Positions": facts["positioned_nodes"]
         and f"for {facts['positioned_nodes']:,} of the nodes",
         "Saved findings": ", ".join(findings),
+        "Forced": ", ".join(map(" = ".join, facts["interventions"].items())),
+        "Learned": facts["learned"] and _recipe(facts["learned"]),
     }
     yield from (f"{label + ':':16}{value}" for label, value in summary.items() if value)
     yield ""
     width = max((len(node["name"]) for node in nodes), default=0)
     for node in nodes:
         cells = [node["name"].ljust(width), f"{{{', '.join(node['states'])}}}"]
+        cells += [f"takes {node['takes']}"] * bool(node["takes"])
         cells += [f"given {', '.join(node['parents'])}"] * bool(node["parents"])
         cells += [f"default {node['default']}"] * (node["default"] is not None)
         title = " ".join(node["title"].split())
         yield "  ".join(cells + [f'"{title}"'] * (title not in ("", node["name"])))
+
+
+def _recipe(recipe: dict[str, Any]) -> str:
+    target = f" for {recipe['target']}" * bool(recipe["target"])
+    return f"structure {recipe['structure']}{target}, alpha {recipe['alpha']}"
 
 
 def _finding(finding: Any) -> str:

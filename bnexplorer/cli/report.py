@@ -6,6 +6,7 @@ from typing import TextIO
 
 from ..engine.beliefs import Beliefs
 from ..engine.evidence import Evidence, RuledOut
+from ..engine.figures import rounded
 
 _LARGEST_LOG = 700
 """A float cannot hold a P(evidence) whose log is much further from zero."""
@@ -20,7 +21,7 @@ def as_text(beliefs: Beliefs, evidence: Evidence, interventions: Mapping[str, st
     lines = [_heading(beliefs, has_findings=bool(evidence or network.defaults))]
     width = max((len(printable(name)) for name in beliefs), default=0)
     for name, belief in beliefs.items():
-        cells = [f"{printable(state)} {_probability(value)}" for state, value in belief.items()]
+        cells = [f"{printable(state)} {rounded(value, 4)}" for state, value in belief.items()]
         note = [f"({notes[name]})"] if name in notes else []
         lines.append("  ".join([printable(name).ljust(width), *cells, *note]))
     return "\n".join(lines)
@@ -31,7 +32,7 @@ def as_json(beliefs: Beliefs) -> str:
 
     answer = {
         "method": beliefs.method,
-        "approximate": beliefs.method != "exact",
+        "approximate": beliefs.approximate,
         "log_evidence": beliefs.log_evidence,
         "beliefs": {name: dict(belief) for name, belief in beliefs.items()},
     }
@@ -45,23 +46,18 @@ def printable(text: str) -> str:
 
 def _heading(beliefs: Beliefs, has_findings: bool) -> str:
     if beliefs.log_evidence is None:
-        return "Approximate beliefs (loopy BP)."
+        return f"{beliefs.heading}."
     if not has_findings:
         return "Exact beliefs."
     if abs(beliefs.log_evidence) > _LARGEST_LOG:
         return f"Exact beliefs. log P(evidence) = {beliefs.log_evidence:.6g}"
-    return f"Exact beliefs. P(evidence) = {exp(beliefs.log_evidence):.4g}"
+    return f"Exact beliefs. P(evidence) = {rounded(exp(round(beliefs.log_evidence, 14)), 4, 'g')}"
 
 
 def _kind(finding: object) -> str:
     if isinstance(finding, RuledOut):
         return f"not {printable(' or '.join(map(str, finding.states)))}"
     return "observed" if isinstance(finding, str) else "soft evidence"
-
-
-def _probability(value: float) -> str:
-    """Four decimals, except that the merely unlikely must not read as impossible."""
-    return f"{value:.1e}" if 0 < value < 0.00005 else f"{value:.4f}"
 
 
 def print_lines(lines: Iterable[str], file: TextIO | None = None) -> None:

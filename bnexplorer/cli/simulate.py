@@ -2,7 +2,7 @@
 
 import argparse
 
-from .arguments import add_model_arguments, chosen_scene
+from .arguments import add_model_arguments, chosen_scene, network_as_cut
 from .table_output import add_output_options, destination, progress_bar
 
 SUMMARY = "write synthetic cases, drawn from the network"
@@ -30,7 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
     from ..cases.files.simulated import simulated
     from ..cases.files.writing import is_parquet, table_writer  # Arrow is slow to import
 
-    network, output = chosen_scene(arguments).network(), destination(arguments)
+    network = network_as_cut(chosen_scene(arguments), arguments.quiet)
+    output = destination(arguments)
     source = simulated(
         network, arguments.rows, arguments.seed, arguments.blanks, as_lines=not is_parquet(output)
     )

@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike
 
 from .arrays import Floats
 from .display import Displayed
+from .figures import rounded
 from .network import Network
 from .node import Node
 
@@ -34,7 +35,8 @@ class Distribution(Mapping[str, float]):
         return np.asarray(self._values, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        return "{" + ", ".join(f"{state!r}: {value:.4g}" for state, value in self.items()) + "}"
+        pairs = (f"{state!r}: {rounded(value, 4, 'g')}" for state, value in self.items())
+        return "{" + ", ".join(pairs) + "}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,15 +45,23 @@ class Beliefs(Displayed, Mapping[str, Distribution]):
 
     flat: the same numbers in one array, node after node; see `Structure.offsets`.
     log_evidence: log P(evidence), or None from loopy BP, which cannot tell it.
+    approximate: false for loopy BP too, where it has settled on a graph without loops.
     """
 
     network: Network
     flat: Floats
     log_evidence: float | None
+    approximate: bool = False
 
     @property
     def method(self) -> str:
         return "loopy" if self.log_evidence is None else "exact"
+
+    @property
+    def heading(self) -> str:
+        if self.approximate:
+            return "Approximate beliefs (loopy BP)"
+        return "Exact beliefs" + " (loopy BP, on a graph without loops)" * (self.method == "loopy")
 
     def __getitem__(self, name: str) -> Distribution:
         network = self.network
@@ -68,5 +78,4 @@ class Beliefs(Displayed, Mapping[str, Distribution]):
         return len(self.network)
 
     def __repr__(self) -> str:
-        heading = "Approximate beliefs (loopy BP)" if self.method == "loopy" else "Exact beliefs"
-        return "\n".join([heading, *(f"  {name}: {belief}" for name, belief in self.items())])
+        return "\n".join([self.heading, *(f"  {name}: {belief}" for name, belief in self.items())])

@@ -1,6 +1,6 @@
 """Changes to a network. Each returns a new one, with every probability that still has a meaning.
 
-A node whose table changes loses its counts, and one whose states change loses its bins.
+A node whose table changes loses its counts. Each state keeps the numbers that it stands for.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,6 +14,7 @@ from .errors import InvalidArgument, InvalidNetwork, TooLarge
 from .exact import JunctionTree
 from .network import Network
 from .node import Node
+from .scales import Scale, settled, spelled_interval
 
 MOST_ENTRIES = 5_000_000
 """In an edited table. Each arc multiplies the size, so a few clicks could fill memory."""
@@ -26,14 +27,14 @@ def add_node(
 ) -> Network:
     """With equally likely states and no arcs."""
     names = states if isinstance(states, str) else list(states)
-    return _of(network, [*network, Node(name, names, np.ones(len(names)), **details)])
+    return network.replace(nodes=[*network, Node(name, names, np.ones(len(names)), **details)])
 
 
 def remove_node(network: Network, name: str) -> Network:
     """Its children's tables are averaged over it, as for `remove_arc`."""
     weights = _marginal(network, name)
     nodes = [_averaged(n, name, weights) if name in n.parents else n for n in network]
-    return _of(network, [node for node in nodes if node.name != name])
+    return network.replace(nodes=[node for node in nodes if node.name != name])
 
 
 def rename_node(network: Network, name: str, new_name: str) -> Network:
@@ -46,7 +47,7 @@ def rename_node(network: Network, name: str, new_name: str) -> Network:
         for node in network
     ]
     nodes[network.index(name)] = network[name].replace(name=new_name)
-    return _of(network, nodes)
+    return network.replace(nodes=nodes)
 
 
 def add_arc(network: Network, parent: str, child: str) -> Network:
@@ -79,7 +80,9 @@ def add_state(network: Network, name: str, state: str) -> Network:
         return _with_weights(owner, np.concatenate([weights, new], axis), **changes)
 
     children = [grown(n, 1 + n.parents.index(name), 1) for n in network if name in n.parents]
-    return network.with_node(grown(node, 0, 0, states=[*node.states, state], bins=None), *children)
+    numbers = _kept_numbers(node, [*range(len(node.states)), None])
+    own = grown(node, 0, 0, states=[*node.states, state], **numbers)
+    return network.with_node(_relabelled(own, len(node.states), state), *children)
 
 
 def remove_state(network: Network, name: str, state: str) -> Network:
@@ -97,17 +100,16 @@ def remove_state(network: Network, name: str, state: str) -> Network:
         for child in network
         if name in child.parents
     ]
+    numbers = _kept_numbers(node, [n for n in range(len(node.states)) if n != at])
     return network.with_node(
-        _with_weights(node, rest, states=states, default=default, bins=None), *children
+        _with_weights(node, rest, states=states, default=default, **numbers), *children
     )
 
 
 def rename_state(network: Network, name: str, state: str, new_state: str) -> Network:
+    """A state keeps its numbers, unless the new name spells others. Its neighbours then follow."""
     node = network[name]
-    old = node.states[node.index(state)]
-    states = [new_state if it == old else it for it in node.states]
-    default = new_state if node.default == old else node.default
-    return network.with_node(node.replace(states=states, default=default))
+    return network.with_node(_relabelled(node, node.index(state), new_state))
 
 
 def set_rows(network: Network, name: str, rows: Mapping[int, ArrayLike]) -> Network:
@@ -175,8 +177,58 @@ def noisy_or(
     return network.with_node(node.replace(table=table))
 
 
-def _of(network: Network, nodes: Iterable[Node]) -> Network:
-    return Network(nodes, network.name, network.description)
+def _relabelled(node: Node, at: int, name: str) -> Node:
+    states = [*node.states[:at], name, *node.states[at + 1 :]]
+    default = name if node.default == node.states[at] else node.default
+    renamed, scale = node.replace(states=states, default=default), node.scale
+    if scale is None:
+        return renamed
+    old, new = scale.intervals[at], spelled_interval(name)
+    intervals = list(scale.intervals)
+    if old is None:
+        # A state that stood for no number takes those of its name, which no other may hold.
+        intervals[at] = new and settled([*filter(None, intervals), new])[-1]
+        return renamed.replace(intervals=intervals)
+    if new is None or new.agrees_with(old):
+        # The names may no longer tell the edges.
+        is_told = node.values or (renamed.scale and renamed.scale.intervals == scale.intervals)
+        return renamed if is_told else renamed.replace(intervals=intervals)
+    if node.counts is not None:
+        raise InvalidArgument(
+            f"The table of {node.name!r} was learned with this state as {old.label}, so it cannot "
+            f"be named {name!r}. Give it a name without numbers, or learn again with other bins."
+        )
+    if node.values and new.low == new.high:
+        return renamed.replace(values=[*node.values[:at], new.low, *node.values[at + 1 :]])
+    if None in new:
+        new = new._replace(holds_low=old.holds_low, holds_high=old.holds_high)
+    intervals[at] = new
+    for other, it in enumerate(scale.intervals):
+        if it and other != at and it.low < it.high:
+            if it.low == old.high:
+                it = it._replace(low=new.high, holds_low=not new.holds_high)
+            if it.high == old.low:
+                it = it._replace(high=new.low, holds_high=not new.holds_low)
+            if it != intervals[other] and spelled_interval(states[other]):
+                states[other] = it.label
+            intervals[other] = it
+    known = [*filter(None, intervals)]
+    if any(it.is_empty or it.percent != new.percent for it in known) or Scale(known).overlaps:
+        raise InvalidArgument(
+            f"The range {name!r} does not fit among the other states of {node.name!r}, which "
+            f"are {', '.join(it.label for it in scale.intervals if it and it != old)}."
+        )
+    default = None if node.default is None else states[node.index(node.default)]
+    return node.replace(states=states, default=default, intervals=intervals)
+
+
+def _kept_numbers(node: Node, kept: Sequence[int | None]) -> dict[str, Any]:
+    """For these states, by their old positions. A new one stands for no number."""
+    if node.values and None not in kept:
+        return {"values": [node.values[at] for at in kept if at is not None]}
+    old = node.scale.intervals if node.scale and not node.scale.overlaps else None
+    intervals = [None if at is None else old[at] for at in kept] if old else []
+    return {"intervals": intervals if any(intervals) else None}
 
 
 def _weights(node: Node) -> Floats:

@@ -1,13 +1,49 @@
 """Every error that bnexplorer raises on purpose."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 
 NAMES_SUGGESTED = 5
 
 
+class Remedy(NamedTuple):
+    """An option that would help, which Python, the command and the page each spell their own way.
+
+    value: None where the user has to choose one. of: the function that has it, if another.
+    """
+
+    option: str
+    value: object
+    purpose: str
+    of: str = ""
+
+    def in_python(self) -> str:
+        value = f'"{self.value}"' if isinstance(self.value, str) else self.value
+        spelled = self.option if value is None else f"{self.option}={value}"
+        return f"{self.of}'s {spelled}" if self.of else spelled
+
+
 class BNExplorerError(Exception):
-    """Base of all the errors here. The message names the cause and the place."""
+    """Base of all the errors here. The message names the cause and the place, then any remedies."""
+
+    remedies: tuple[Remedy, ...] = ()
+
+    @property
+    def cause(self) -> str:
+        return Exception.__str__(self)  # KeyError would put it in quotes
+
+    def advising(self, *remedies: Remedy) -> Self:
+        self.remedies = remedies
+        return self
+
+    def worded(self, spell: Callable[[Remedy], str | None]) -> str:
+        """`spell` gives nothing for an option that the user does not have."""
+        ways = [f"{option} {it.purpose}" for it in self.remedies if (option := spell(it))]
+        return f"{self.cause} Use {', or '.join(ways)}." if ways else self.cause
+
+    def __str__(self) -> str:
+        return self.worded(Remedy.in_python)
 
 
 class InvalidNetwork(BNExplorerError, ValueError):
@@ -20,9 +56,6 @@ class InvalidArgument(BNExplorerError, ValueError):
 
 class UnknownName(BNExplorerError, KeyError, ValueError):
     """No node, state or sample has this name."""
-
-    # KeyError would print the message in quotes.
-    __str__ = Exception.__str__
 
 
 class FormatError(BNExplorerError, ValueError):
@@ -47,6 +80,16 @@ class NotConverged(BNExplorerError):
 
 class TooLarge(BNExplorerError):
     """The job is past a stated limit. Nothing was allocated for it."""
+
+
+@contextmanager
+def lacking(option: str) -> Iterator[None]:
+    """For a caller that has no such option, so that no error advises it."""
+    try:
+        yield
+    except BNExplorerError as error:
+        error.advising(*(it for it in error.remedies if it.option != option))
+        raise
 
 
 def unknown_name(problem: str, name: object, known: Iterable[str]) -> UnknownName:

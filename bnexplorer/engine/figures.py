@@ -13,10 +13,20 @@ def probability(value: float) -> str:
         return str(int(value))
     if value < 0.001:
         return from_log(log(value), digits=2)
-    digits = 3
-    while float(f"{value:.{digits}f}") == 1 and digits < 17:
+    return rounded(value, 3)
+
+
+def rounded(value: float, digits: int, style: str = "f") -> str:
+    """With more digits where these would pass it off as 0 or 1.
+
+    >>> [rounded(p, 4) for p in (0, 2e-7, 0.25, 0.99996, 1)]
+    ['0.0000', '2.0e-07', '0.2500', '0.99996', '1.0000']
+    """
+    if value and not float(f"{value:.{digits}{style}}"):
+        return f"{value:.1e}"
+    while value < 1 == float(f"{value:.{digits}{style}}"):
         digits += 1
-    return f"{value:.{digits}f}"
+    return f"{value:.{digits}{style}}"
 
 
 def from_log(natural_log: float, digits: int = 3) -> str:
@@ -27,7 +37,7 @@ def from_log(natural_log: float, digits: int = 3) -> str:
     """
     power = natural_log / log(10)
     if -3 <= power < 3:
-        return f"{10**power:.{digits}g}"
+        return rounded(1 if abs(natural_log) < 1e-12 else 10**power, digits, "g")
     # Formatting may round 9.999 up to the next power.
     mantissa, carry = f"{10 ** (power - floor(power)):.{digits - 1}e}".split("e")
     return f"{mantissa}e{floor(power) + int(carry)}"

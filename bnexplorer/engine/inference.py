@@ -1,7 +1,9 @@
 """One call from a network and evidence to beliefs."""
 
+from dataclasses import replace
+
 from .beliefs import Beliefs
-from .errors import NotConverged, unknown_name
+from .errors import NotConverged, Remedy, unknown_name
 from .evidence import Evidence
 from .exact import DEFAULT_MEMORY_LIMIT, JunctionTree
 from .loopy import LoopyBP
@@ -24,19 +26,21 @@ def infer(
 ) -> Beliefs:
     """P(node | evidence) for every node.
 
-    `memory_limit` (bytes) applies to the exact method and the other settings to "loopy", whose
-    answer is approximate and which raises NotConverged rather than return unsettled beliefs.
+    `memory_limit` (bytes) applies to the exact method and the other settings to "loopy". That is
+    approximate around loops, and raises NotConverged rather than return unsettled beliefs.
     """
     if checked_method(method) == "exact":
         return JunctionTree(network, memory_limit).beliefs(evidence)
     loopy = LoopyBP(network, evidence, damping, schedule)
     outcome = loopy.run(max_steps, tolerance)
     if outcome.status != "converged":
-        remedy = "damping (such as 0.5)" if outcome.period else "more steps, damping"
-        raise NotConverged(
-            f"Loopy BP is {outcome}. Try {remedy}, another schedule, or the exact method."
+        raise NotConverged(f"Loopy BP is {outcome}.").advising(
+            Remedy("damping", 0.5 if not damping else None, "to calm the messages"),
+            Remedy("schedule", None, "to send them in another order"),
+            *[Remedy("max_steps", None, "to go on for longer")] * (not outcome.period),
+            Remedy("method", "exact", "for exact beliefs"),
         )
-    return loopy.beliefs()
+    return replace(loopy.beliefs(), approximate=network.structure.has_loop)
 
 
 def checked_method(method: str) -> str:

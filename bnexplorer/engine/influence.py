@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import MISSING, Floats
+from .arrays import MISSING, Floats, log
 from .batch.blocks import Answers
 from .batch.exact import ExactRows
 from .beliefs import Distribution
-from .evidence import Evidence, Findings, resolve
+from .evidence import Evidence, Findings, checked_evidence, resolve
 from .exact import DEFAULT_MEMORY_LIMIT, JunctionTree
 from .exact.job import checked_memory_limit
 from .network import Network
@@ -35,7 +35,11 @@ def finding_effects(
     *,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> dict[str, Effect]:
-    """For each node with a finding or a default, what leaving it out does; the largest first."""
+    """For each node with a finding or a default, what leaving it out does; the largest first.
+
+    Without its finding a node has its default again. If the other findings rule that default
+    out, the finding cannot be left out, and is not listed.
+    """
     findings, node = resolve(network, evidence), network[target]
     extended, places = _with_hard_findings(network, findings)
     # One batch: row i lacks finding i, and the last row has them all.
@@ -43,6 +47,9 @@ def finding_effects(
     for row, (place, state) in enumerate(places.values()):
         states[place] = state
         states[place, row] = MISSING
+    for row, number in enumerate(places):
+        if number in network.defaults and network.names[number] in checked_evidence(evidence):
+            states[number, row] = network.defaults[number]
     out = Answers.blank(len(node.states), states.shape[1])
     ExactRows(extended, [network.index(target)], checked_memory_limit(memory_limit))(states, out)
     if out.log_evidence[-1] == -np.inf:
@@ -50,7 +57,8 @@ def finding_effects(
     *without, belief = out.beliefs.T
     effects = {
         network.names[number]: Effect(Distribution(node, it), float(abs(belief - it).sum() / 2))
-        for number, it in zip(places, without, strict=True)
+        for number, it, log_evidence in zip(places, without, out.log_evidence, strict=False)
+        if log_evidence > -np.inf
     }
     return dict(sorted(effects.items(), key=lambda item: -item[1].shift))
 
@@ -66,9 +74,11 @@ def _with_hard_findings(
     children: list[Node] = []
     unused = "'" * max(map(len, network.names))
     for number, likelihood in findings.likelihoods.items():
-        name, seen = network.names[number], likelihood / (likelihood.max() or 1)
+        # In logs, since the ratio of two floats may be too small for one.
+        name, seen = network.names[number], log(likelihood) - np.log(likelihood.max() or 1)
         places[number] = len(network) + len(children), 0
-        children.append(Node(name + unused, ["seen", "unseen"], [seen, 1 - seen], [name]))
+        table = [seen, log(-np.expm1(seen))]
+        children.append(Node.from_log_table(name + unused, ["seen", "unseen"], table, [name]))
     return network.with_node(*children) if children else network, places
 
 

@@ -10,7 +10,7 @@ BLOCK_ENTRIES = 4_000_000
 
 
 def pairwise_information(
-    read: Callable[[slice], Ints], rows: int, sizes: Ints
+    read: Callable[[slice], Ints], rows: int, sizes: Ints, weights: Floats | None = None
 ) -> Iterator[tuple[Ints, Floats]]:
     """Some nodes at a time, to keep memory linear: their numbers, and I(them; all) in nats.
 
@@ -27,7 +27,10 @@ def pairwise_information(
         for first in range(0, rows, block):
             states = read(slice(first, first + block)).repeat(sizes, axis=1)
             seen = (states == own_state).astype(np.float32)
-            together += seen[:, own].T @ seen
+            weighted = seen[:, own].T
+            if weights is not None:
+                weighted = weighted * weights[first : first + block]
+            together += weighted @ seen
         yield some, _information(together, sizes[some], sizes)
 
 
@@ -41,13 +44,13 @@ def _information(together: Floats, row_sizes: Ints, column_sizes: Ints) -> Float
         return _sums_by_node(counts.T, column_sizes).T
 
     def n_log_n(counts: Floats) -> Floats:
-        return counts * np.log(np.maximum(counts, 1))
+        return counts * np.log(np.where(counts > 0, counts, 1))
 
     of_rows, of_columns = columns(together), rows(together)
     totals = columns(of_columns)
     joint = columns(rows(n_log_n(together))) + n_log_n(totals)
     apart = rows(n_log_n(of_rows)) + columns(n_log_n(of_columns))
-    return np.maximum(joint - apart, 0) / np.maximum(totals, 1)
+    return np.maximum(joint - apart, 0) / np.where(totals > 0, totals, 1)
 
 
 def _sums_by_node(counts: Floats, sizes: Ints) -> Floats:

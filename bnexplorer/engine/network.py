@@ -2,20 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from math import prod
+from typing import Any
 
 import numpy as np
 
 from .display import Displayed
 from .errors import InvalidNetwork, unknown_name
 from .node import Node
+from .recipe import Recipe
 from .structure import Structure
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Network(Displayed):
     """Nodes in any order, which is kept. Every edit returns a new network.
+
+    A learned one has a `recipe`, which plays no part in comparing networks.
 
     >>> rain = Node("rain", ["no", "yes"], [0.8, 0.2])
     >>> wet = Node("wet", ["no", "yes"], [[0.9, 0.2], [0.1, 0.8]], parents=["rain"])
@@ -26,9 +31,16 @@ class Network(Displayed):
     nodes: tuple[Node, ...]
     name: str
     description: str
+    recipe: Recipe | None = field(default=None, compare=False)
 
-    def __init__(self, nodes: Iterable[Node] = (), name: str = "", description: str = "") -> None:
-        vars(self).update(nodes=tuple(nodes), name=name, description=description)
+    def __init__(
+        self,
+        nodes: Iterable[Node] = (),
+        name: str = "",
+        description: str = "",
+        recipe: Recipe | None = None,
+    ) -> None:
+        vars(self).update(nodes=tuple(nodes), name=name, description=description, recipe=recipe)
         for node in self.nodes:
             if not isinstance(node, Node):
                 raise InvalidNetwork(f"A network is made of Node objects, not {node!r}.")
@@ -39,7 +51,7 @@ class Network(Displayed):
         if cycle := self.structure.cycle():
             path = " -> ".join(self.names[node] for node in [*cycle, cycle[0]])
             raise InvalidNetwork(f"The arcs form a cycle: {path}.")
-        self._check_shapes()
+        vars(self)["nodes"] = tuple(self._shaped_nodes())
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -77,7 +89,12 @@ class Network(Displayed):
     def with_node(self, *nodes: Node) -> "Network":
         """A network in which each given node replaces its namesake, or is added at the end."""
         merged = {node.name: node for node in (*self.nodes, *nodes)}
-        return Network(merged.values(), self.name, self.description)
+        return self.replace(nodes=merged.values())
+
+    def replace(self, **changes: Any) -> "Network":
+        """A copy with some of the constructor's arguments changed."""
+        keys = "nodes", "name", "description", "recipe"
+        return Network(**{key: getattr(self, key) for key in keys} | changes)
 
     def do(self, interventions: Mapping[str, object]) -> "Network":
         """A network in which the named nodes are cut from their parents and forced to a state."""
@@ -115,11 +132,17 @@ class Network(Displayed):
             problem = f"Node {node.name!r} has the parent {parent!r}, which is not in the network"
             raise InvalidNetwork(str(unknown_name(problem, parent, self.names))) from None
 
-    def _check_shapes(self) -> None:
+    def _shaped_nodes(self) -> Iterator[Node]:
         sizes = self.structure.sizes
         for node, family in zip(self.nodes, self.structure.families, strict=True):
             shape = tuple([sizes[member] for member in family])
-            if node.table.shape != shape:
+            if node.table.shape == shape:
+                yield node
+            elif node.table.shape[1] == prod(shape[1:]) == node.table[0].size:  # from_rows
+                key = "log_table" if node.underflows else "table"
+                counts = None if node.counts is None else node.counts.reshape(shape)
+                yield node.replace(**{key: getattr(node, key).reshape(shape)}, counts=counts)
+            else:
                 raise InvalidNetwork(
                     f"Node {node.name!r}: the table has shape {node.table.shape}, but its states "
                     f"and those of its parents ({', '.join(node.parents)}) need {shape}."

@@ -3,8 +3,16 @@
 from collections.abc import Sequence
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: float, noun: str) -> str:
+    return f"{amount(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def amount(count: float) -> str:
+    """
+    >>> amount(1200), amount(1200.256), amount(0.00123)
+    ('1,200', '1,200.26', '0.00123')
+    """
+    return f"{count:,.2f}".rstrip("0").rstrip(".") if count >= 1 else f"{count:.3g}"
 
 
 def miscounted(found: int, needed: int) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -12,8 +12,19 @@ from typing import TypeVar
 from ..engine.classifier import Counts
 from ..engine.errors import FormatError, InvalidArgument
 from ..engine.network import Network
-from ..scene import Finding, Model, Scene
-from .files import FilePath, plain_name, read_bytes, read_named, write_file
+from ..engine.phrases import listed
+from ..scene import Model, Scene
+from . import limits
+from .files import (
+    PARQUET_SUFFIXES,
+    FilePath,
+    check_readable,
+    check_size,
+    plain_name,
+    read_bytes,
+    read_named,
+    write_file,
+)
 from .parsing.reading import FormatWarning, Reading
 
 __all__ = [
@@ -28,7 +39,7 @@ __all__ = [
     "read_model",
     "read_scene",
     "save",
-    "save_with_findings",
+    "save_scene",
     "write_network",
 ]
 
@@ -71,7 +82,9 @@ _UNREAD = {
 _GZIP = ".gz"
 _LEAD = b"\xef\xbb\xbf \t\r\n"
 _SCENE, _LESSON, _UAI, _EVIDENCE = ".json", ".toml", ".uai", ".evid"
-_CASES = (".xlsx", ".parquet", ".cas")
+_CASES = (".xlsx", *PARQUET_SUFFIXES, ".cas", ".arff", ".dat", ".data")
+_COUNTED = tuple(suffix for suffix in WRITABLE if suffix not in (".bif", _SCENE))
+"""The formats whose readers limit the number of tags or statements."""
 _CASES_OR_COUNTS = (".csv", ".tsv", ".txt")
 SUFFIXES = (*_MODULES, _LESSON, _GZIP)
 """The last suffixes of the files that `read_scene` takes."""
@@ -157,20 +170,37 @@ def save(network: Network, path: FilePath) -> None:
     write_file(path, write_network(network, os.fspath(path)))
 
 
-def save_with_findings(network: Network, findings: Mapping[str, Finding], path: FilePath) -> None:
-    """As `save`. Only a scene's file holds findings, so for other formats it warns."""
+def save_scene(scene: Scene, path: FilePath) -> None:
+    """As `save`. Only .json holds a scene, so other formats get what fits, and warn of the rest."""
     if plain_name(path).endswith(_SCENE):
-        write_file(path, _module("scenes").write_scene(Scene(network, findings=findings)))
+        write_file(path, _module("scenes").write_scene(scene))
         return
-    save(network, path)
-    if findings:
-        message = f"The saved findings are left out, as only {_SCENE} holds them."
-        warnings.warn(message, FormatWarning, stacklevel=2)
+    save(scene.network().do(scene.interventions), path)
+    remarks = [f"The saved findings are left out, as only {_SCENE} holds them."] * bool(
+        scene.findings
+    )
+    if scene.interventions:
+        remarks.append(
+            f"The do() on {listed([*scene.interventions])} is written into the network, which "
+            f"loses the arcs and tables that it replaces. Only {_SCENE} holds both."
+        )
+    for remark in remarks:
+        warnings.warn(remark, FormatWarning, stacklevel=2)
 
 
 def write_network(network: Network, filename: str) -> bytes:
     """The content that `save` gives a file so named, before any gzip."""
-    return _module_for(filename, WRITABLE).write(network)
+    module = _module_for(filename, WRITABLE)
+    check_readable(network)
+    content: bytes = module.write(network)
+    check_size(len(content))
+    if plain_name(filename).endswith(_COUNTED) and _parts(content) > limits.MAX_PARTS:
+        raise FormatError(f"The file would be over the limit of {limits.MAX_PARTS:,} parts.")
+    return content
+
+
+def _parts(content: bytes) -> int:
+    return sum(map(content.count, b"<" if content.startswith(b"<") else b"{};"))
 
 
 def _content(data: bytes, filename: str) -> Model | Reading:

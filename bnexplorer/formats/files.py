@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from ..engine.errors import FormatError
+from ..engine.network import Network
 from . import limits
 
 FilePath = str | os.PathLike[str]
+
+PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 
 _Content = TypeVar("_Content")
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -43,6 +46,27 @@ def unpacked(data: bytes) -> bytes:
             f"The file unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES:,} bytes."
         )
     return content
+
+
+def check_size(size: float) -> None:
+    """Of a file that is to be written, which must be one that can be read."""
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise FormatError(
+            f"In this format the file would be over the limit of {limits.MAX_UNPACKED_BYTES:,} "
+            "bytes, and could not be opened again. Nothing was written."
+        )
+
+
+def check_readable(network: Network) -> None:
+    """Before it is written in any format."""
+    entries = sum(node.table.size for node in network)
+    parents = max((len(node.parents) for node in network), default=0)
+    if entries > limits.MAX_ENTRIES or parents > limits.MAX_PARENTS:
+        raise FormatError(
+            f"A file may have {limits.MAX_ENTRIES:,} table entries and {limits.MAX_PARENTS} "
+            f"parents a node, and this has {entries:,} and {parents}. Nothing was written."
+        )
+    check_size(4 * entries)  # the shortest entry is "0.0,"
 
 
 def packed(content: bytes) -> bytes:
@@ -93,6 +117,7 @@ def counting_order(path: FilePath) -> str:
 
 def write_file(path: FilePath, content: bytes) -> None:
     """Gzipped if the name says so. On failure the old file is untouched."""
+    check_size(len(content))
     with replacing(path) as file:
         file.write(packed(content) if os.fspath(path).lower().endswith(".gz") else content)
 

@@ -13,6 +13,7 @@ from ..engine.errors import InvalidArgument, InvalidNetwork
 from ..engine.network import Network
 from ..engine.node import Node
 from .parsing.families import far_from_one, row_name, wrong_sum
+from .parsing.learned import scale_details
 from .parsing.runs import point, refuse_underflow
 
 _DETAILS = ("title", "description", "position", "default")
@@ -31,7 +32,9 @@ def to_networkx(network: Network) -> Any:
     graph: Any = networkx.DiGraph(name=network.name, description=network.description)
     for node in network:
         keys = ("states", "parents", "table", *_DETAILS)
-        graph.add_node(node.name, **{key: getattr(node, key) for key in keys})
+        graph.add_node(
+            node.name, **{key: getattr(node, key) for key in keys}, **scale_details(node)
+        )
     graph.add_edges_from(_arcs(network))
     return graph
 
@@ -47,7 +50,7 @@ def to_pgmpy(network: Network) -> Any:
     model.add_nodes_from(network.names)
     model.add_edges_from(_arcs(network))
     for node in network:
-        details = {key: getattr(node, key) for key in _DETAILS}
+        details = {key: getattr(node, key) for key in _DETAILS} | scale_details(node)
         model.nodes[node.name].update({k: v for k, v in details.items() if v not in (None, "")})
         size, *sizes = node.table.shape
         states = {name: list(network[name].states) for name in (node.name, *node.parents)}
@@ -79,6 +82,7 @@ def from_pgmpy(model: Any) -> Network:
         details = {key: attributes[key] for key in _DETAILS if key in attributes}
         if isinstance(details.get("position"), str):  # as pgmpy's readers leave it
             details["position"] = point([details["position"]])
+        details |= {k: attributes[k] for k in ("bins", "intervals", "values") if k in attributes}
         nodes.append(_node(name, table, parents, states, details))
     return Network(nodes, str(model.name or ""), model.graph.get("description", ""))
 
@@ -143,4 +147,4 @@ def _node(
     for row in np.flatnonzero(far_from_one(totals))[:1].tolist():
         which = row_name(row, [(parent, states[parent]) for parent in parents])
         raise InvalidNetwork(f"Node {name!r}: {wrong_sum(which, totals[row])}.")
-    return Node(str(name), states[name], table, map(str, parents), **details)
+    return Node(str(name), states[name], table, map(str, parents), _as_typed=False, **details)

@@ -269,6 +269,6 @@ def _same_subject(one: Scene, other: Scene) -> bool:
 
 def _in_words(error: Exception) -> str:
     if isinstance(error, BNExplorerError):
-        return str(error)
+        return error.cause
     log.error("Could not show a scene", exc_info=error)
     return f"That failed unexpectedly ({type(error).__name__}). The server's log has the details."

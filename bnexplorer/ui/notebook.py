@@ -35,8 +35,7 @@ def _(network: Network) -> dict[str, str]:
 @bundle.register
 def _(beliefs: Beliefs) -> dict[str, str]:
     rows = ([name, _listed(belief.items())] for name, belief in beliefs.items())
-    method = "Approximate beliefs (loopy BP)" if beliefs.method == "loopy" else "Exact beliefs"
-    return _table(method, ["Node", "Belief"], islice(rows, MOST_ROWS), len(beliefs))
+    return _table(beliefs.heading, ["Node", "Belief"], islice(rows, MOST_ROWS), len(beliefs))
 
 
 @bundle.register

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..engine.errors import TooLarge
+from ..formats.files import unpacked
 from ..scene import Tab
 from .controller import Controller
 from .host import in_notebook
@@ -27,14 +28,20 @@ def uploaded(filename: str, size: int, content: str) -> bytes:
 def load_cases(controller: Controller, data: bytes, filename: str, tab: Tab | None = None) -> None:
     """`tab` is opened once they are read."""
 
+    scene = controller.scene
+
     def read() -> Any:
         from .casework import Cases  # Arrow is slow to import, and most visitors bring no table
 
-        return Cases.read(data, filename)
+        return Cases(filename, unpacked(data), scene.network()).surveyed()
 
     def keep(cases: Any) -> None:
+        # A faulty file replaces a table only if a setting may mend it.
+        if cases.problem and not cases.problem.remedies and controller.cases:
+            controller.notify(cases.problem.cause)
+            return
         controller.cases = cases
-        if tab:
-            controller.show(replace(controller.scene, tab=tab))
+        if tab or cases.problem:
+            controller.show(replace(controller.scene, tab=tab or "cases"))
 
     controller.errand(read, keep, f"Reading {filename}")

@@ -121,7 +121,7 @@ class View(JSComponent):
         try:
             getattr(self, f"on_{arguments.pop('action')}")(**arguments)
         except BNExplorerError as error:
-            self._controller.notify(str(error))
+            self._controller.notify(error.cause)
 
 
 class TabView(View):

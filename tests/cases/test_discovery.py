@@ -10,7 +10,7 @@ import pytest
 
 import bnexplorer as bnx
 from bnexplorer.cases.files import read_table
-from bnexplorer.cases.learning import states_of
+from tests.cases.states import states_of
 
 
 def through_parquet(frame):
@@ -40,7 +40,7 @@ def test_float32_means_the_number_that_was_typed(kind):
     assert network["x"].states == ("0.1", "0.7")
     binned = bnx.Network([bnx.Node("x", ["low", "high"], [1, 1], bins=[0.7])])
     for model in network, binned:
-        assert states_of(model, table)[0].tolist() == [[1, 0, -1]]
+        assert states_of(model, table).tolist() == [[1, 0, -1]]
 
 
 GRADES = ["poor", "fair", "good", "best"]
@@ -74,7 +74,7 @@ def test_numbers_as_spreadsheets_show_them(show):
     cells = [*map(show, VALUES)]
     network = learned(cells)
     assert network == learned(VALUES)
-    assert np.array_equal(*(states_of(network, {"x": it})[0] for it in (cells, VALUES)))
+    assert np.array_equal(*(states_of(network, {"x": it}) for it in (cells, VALUES)))
 
 
 @pytest.mark.parametrize("mark", ",.")
@@ -93,9 +93,9 @@ def test_percentages_are_binned_and_never_mixed_with_bare_numbers():
     network = bnx.learn({"x": [f"{n}%" for n in range(20)]}, structure="tree", bins=2).network
     assert network["x"].states == ("<10%", ">=10%")
     assert [network["x"].index(it) for it in ("9.5 %", "12%", "<10%")] == [0, 1, 0]
-    assert states_of(network, {"x": ["9.5 %", "12%", "<10%", ""]})[0].tolist() == [[0, 1, 0, -1]]
+    assert states_of(network, {"x": ["9.5 %", "12%", "<10%", ""]}).tolist() == [[0, 1, 0, -1]]
     for model, cell in (network, "0.12"), (network, 0.12), (learned(VALUES), "12%"):
-        with pytest.raises(bnx.UnknownName, match="is not a state"):
+        with pytest.raises(bnx.UnknownName, match="percent sign"):
             states_of(model, {"x": [cell]})
 
 
@@ -105,18 +105,14 @@ def test_a_table_without_a_header_warns():
         bnx.learn(table, structure="tree")
 
 
-def test_a_column_of_counts_warns():
-    table = {"smoke": ["yes", "no"], "NumCases": [30, 1]}
-    with pytest.warns(bnx.FormatWarning, match="'NumCases' is not taken as a weight"):
-        bnx.learn(table, "smoke")
-    with pytest.warns(bnx.FormatWarning, match="'NumCases' is not taken as a weight"):
-        bnx.judge(bnx.sample_model("asia"), table, "smoke")
-
-
-def test_spellings_that_are_merged_are_reported_and_ranked_ones_stay_apart():
+def test_words_that_differ_in_case_are_merged_and_symbols_stay_apart():
+    with pytest.warns(bnx.FormatWarning, match="'yes' as 'Yes' in x"):
+        assert learned(["Yes", "yes", "no"])["x"].states == ("no", "Yes")
+    with pytest.warns(bnx.FormatWarning, match="'y' as 'Y' in x"):
+        assert learned(["Y", "y", "N"])["x"].states == ("N", "Y")
     genotypes = ["AA", "Aa", "aa"]
-    with pytest.warns(bnx.FormatWarning, match="'Aa' as 'AA' in x, 'aa' as 'AA' in x"):
-        assert learned([*genotypes, "other"])["x"].states == ("AA", "other")
+    with pytest.warns(bnx.FormatWarning, match="are different states"):
+        assert learned([*genotypes, "other"])["x"].states == (*genotypes, "other")
     assert learned(pd.Categorical(genotypes, genotypes, True))["x"].states == tuple(genotypes)
 
 

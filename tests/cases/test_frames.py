@@ -52,9 +52,11 @@ def test_a_pandas_index_is_kept():
     assert scored["status (2)"].tolist() == ["ok", "ok", "impossible"]
 
 
-def test_loopy_results_say_that_they_are_approximate():
+def test_loopy_results_are_approximate_only_where_there_are_loops():
+    looped = bnx.score(bnx.sample_model("asia"), {"dysp": ["yes"]}, method="loopy", as_frame=True)
+    assert cells(looped)["status"] == ["approximate"]
     found = cells(bnx.score(TEST, CASES, "ill", method="loopy", as_frame=True))
-    assert found["status (2)"] == ["approximate", "approximate", "impossible"]
+    assert found["status (2)"] == ["ok", "ok", "impossible"]
     assert found["log_evidence"] == [None, None, -np.inf]
 
 
@@ -101,7 +103,7 @@ def test_every_way_to_hold_text(table):
 def test_cells_are_forgiven_only_where_one_state_fits(states, cell, state):
     network = bnx.Network([bnx.Node("x", states, [1, 1])])
     if state is None:
-        with pytest.raises(bnx.UnknownName, match="is not a state"):
+        with pytest.raises(ValueError, match=r"is not a state|'1,000' could be thousands"):
             bnx.score(network, {"x": [cell]})
     else:
         assert bnx.score(network, {"x": [cell]})["x"][0, state] == 1

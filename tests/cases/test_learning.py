@@ -7,7 +7,6 @@ from sklearn import datasets, metrics
 from sklearn.calibration import calibration_curve
 
 import bnexplorer as bnx
-from bnexplorer.engine.classifier import Smoothing
 from bnexplorer.engine.learning import resmoothed, smoothing_alpha
 from bnexplorer.engine.learning.counting import Expectation
 from tests.oracle import joint_table, random_network, row_evidence, star
@@ -137,8 +136,8 @@ def test_states_bins_and_columns_left_out():
     assert fit.network["weight"].counts.sum(axis=1).round(9).tolist() == [20, 20, 20]
     for value in 30, "59.9", "30 to 60":
         assert bnx.infer(fit.network, {"weight": value})["weight"]["30 to 60"] == 1
-    with pytest.raises(bnx.InvalidArgument, match="'weight' holds numbers, but also 'n/a'"):
-        bnx.learn(table | {"weight": [*table["weight"][1:], "n/a"]}, "level")
+    with pytest.raises(bnx.InvalidArgument, match="'weight' holds numbers, but also 'heavy'"):
+        bnx.learn(table | {"weight": [*table["weight"][1:], "heavy"]}, "level")
 
 
 @pytest.mark.filterwarnings("ignore::bnexplorer.FormatWarning")
@@ -181,16 +180,6 @@ def test_figures_on_real_data_are_scikit_learn_s(loader):
     assert found.loss_by_alpha[1] == pytest.approx(found.log_loss)
 
 
-def test_a_model_is_never_judged_on_the_rows_that_it_learned_from():
-    random = np.random.default_rng(0)
-    noise = {f"x{n}": random.integers(8, size=60) for n in range(60)}
-    network = bnx.learn(noise, "x0").network
-    found = bnx.judge(network, noise, "x0")
-    assert found.held_out and found.accuracy < 0.3
-    assert np.mean(bnx.score(network, noise, "x0")["x0"].argmax(axis=1) == noise["x0"]) > 0.9
-    assert not bnx.judge(network, {name: it[:50] for name, it in noise.items()}, "x0").held_out
-
-
 def test_impossible_and_unlabelled_rows_are_set_apart():
     table = {
         "xray": ["yes", "no", None],
@@ -200,19 +189,6 @@ def test_impossible_and_unlabelled_rows_are_set_apart():
     found = bnx.judge(ASIA, table, "xray")
     assert (found.judged.tolist(), found.impossible.tolist()) == ([1, 0, 0], [0, 1, 0])
     assert found.log_loss == pytest.approx(-np.log(0.98)) and np.isnan(found.auc)
-
-
-def test_edited_and_resmoothed_networks_are_judged_as_they_are():
-    cases = bnx.simulate(ASIA, 2000)
-    fitted = bnx.fit(ASIA, cases).network
-    edited = bnx.edits.set_rows(fitted, "bronc", {0: [0.001, 0.999], 1: [0.999, 0.001]})
-    blurred = resmoothed(fitted, 100, 1)
-    for network, smoothing in (edited, None), (blurred, Smoothing(100, 1)):
-        found = bnx.judge(network, cases, "bronc", smoothing=smoothing)
-        as_given = bnx.judge(network, cases[1:], "bronc")
-        assert found.held_out and not as_given.held_out
-        assert found.log_loss == pytest.approx(as_given.log_loss, rel=0.02)
-    assert "that it learned from" in repr(bnx.judge(blurred, cases, "bronc"))
 
 
 def test_na_among_words_is_reported_or_kept_and_codes_stay_apart():

@@ -34,6 +34,7 @@ SAME_TABLE = {
     "bars": separated_by("|").encode(),
     "old Mac line ends": PLAIN.replace("\n", "\r").encode(),
     "no last line end": PLAIN.rstrip().encode(),
+    "UTF-16 without a mark": PLAIN.encode("utf-16-le"),
     "gzip": gzip.compress(PLAIN.encode()),
     "title": f"Clinic, spring\n\n{PLAIN}".encode(),
     "padded title": f"Clinic,,,\n,,,\n{PLAIN}".encode(),
@@ -147,9 +148,9 @@ def test_repeated_names_that_are_no_nodes_are_numbered():
         (b'smoke,note\nyes,a\nno,"b\n', "Line 3: A quote"),
         (b'smoke,note\nno,"b\nno,c\nyes,"d\n', "Line 2: A quote"),
         (b"smoke,smoke\nyes,no\n", "Line 1: Two columns are named 'smoke'"),
-        ("smoke\nyes\n".encode("utf-16-le"), "name its encoding"),
+        (b"smoke\0\0\nyes\n", "not a table in text"),
         ("smoke\nyes\nno\n".encode("utf-16")[:-1], "Line 3: This is not utf-16"),
-        (gzip.compress(PLAIN.encode())[:-9], "gzip data is damaged"),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "gzip data is damaged"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as xlsx or CSV"),
     ],
 )
@@ -198,7 +199,6 @@ def test_a_blank_between_spaces_moves_no_cell():
     ("data", "words"),
     [
         (b"name,smoke,xray\nAl,yes,no\nBo,no,no\nSmith, J,no,no\n", "Line 4: It has 4 cells"),
-        (b"@relation a\n@attribute smoke {yes,no}\n@data\nyes\n", "ARFF"),
         (bz2.compress(PLAIN.encode()), "packed with bzip2"),
         (lzma.compress(PLAIN.encode()), "packed with xz"),
     ],

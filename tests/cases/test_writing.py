@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import re
 from datetime import date
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 import bnexplorer as bnx
 from bnexplorer.cases.files import table_writer
+from bnexplorer.formats.spreadsheets import marked, unmarked
 
 
 def written(table):
@@ -25,12 +27,20 @@ def read_back(table):
 
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.string_view(), "codes"])
 @pytest.mark.parametrize(
-    "text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", "  =1", "-1\n=2", '=T("a,b")']
+    ("text", "safe"),
+    [
+        *((it, f"'{it}") for it in ["=1+1", "+A1", "-2+3", "@SUM(A1)", "  =1", '=T("a,b")']),
+        ("\t=1", "'\t'=1"),
+        ("\r=1", "'\r'=1"),
+        ("-1\n=2", "'-1\n'=2"),
+        ("x;=1+1", "x;'=1+1"),
+    ],
 )
-def test_text_cannot_run_as_a_formula(text, kind):
+def test_text_cannot_run_as_a_formula(text, safe, kind):
     cells = ["safe", text]
     column = pa.array(cells).dictionary_encode() if kind == "codes" else pa.array(cells, kind)
-    assert read_back(pa.table({text: column})) == [[f"'{text}"], ["safe"], [f"'{text}"]]
+    assert read_back(pa.table({text: column})) == [[safe], ["safe"], [safe]]
+    assert (marked(text), unmarked(safe)) == (safe, text)
 
 
 def test_numbers_and_bare_signs_stay_as_they_are():
@@ -50,11 +60,12 @@ def test_typed_columns_are_plain_and_only_what_needs_quotes_has_them():
     assert written(table) == 'n,x,day,"a,b"\n-7,-1.5,2024-01-31,é\n,-inf,,"say ""a"""\n'
 
 
-@given(st.lists(st.tuples(*[st.text("=-+@1a,\"\n\r\t é'", max_size=4)] * 2), min_size=1))
-def test_a_cell_changes_by_a_mark_at_most(rows):
+@given(st.lists(st.tuples(*[st.text("=-+@1a,;\"\n\r\t é'", max_size=4)] * 2), min_size=1))
+def test_a_cell_changes_by_marks_at_most(rows):
     found = read_back(pa.table(list(zip(*rows, strict=True)), names=["a", "b"]))[1:]
     for before, after in zip(sum(rows, ()), (cell for row in found for cell in row), strict=True):
-        assert after in (before, f"'{before}")
+        assert after == marked(before) and after.replace("'", "") == before.replace("'", "")
+        assert not re.search(r"[;\t\r\n] *[-+=@]", after)
         if after.lstrip().startswith(("=", "@", "+", "-")):
             assert set(after) <= set("+-1, ")
 

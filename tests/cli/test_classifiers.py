@@ -69,7 +69,7 @@ def test_from_a_table_to_a_judged_classifier(run, model):
     assert run("fit asia cases.csv --alpha 2 -o asia.json").code == 0
     learned = json.loads(run("judge asia.json cases.csv -t dysp --json").out)
     given = json.loads(run("judge asia cases.csv -t dysp --json").out)
-    assert "alpha 2" in learned["held_out"] and given["held_out"] is None
+    assert learned["held_out"] == "5-fold cross-validation" and given["held_out"] is None
     assert learned["auc"] == pytest.approx(given["auc"], abs=0.05)
     assert np.sum(given["confusion"]) == given["rows"] < 600
     Path("bad.csv").write_text("smoke\nyes\nperhaps\n")

@@ -64,12 +64,15 @@ def test_a_folder_does_not_hide_a_sample(run, tmp_path):
 
 
 @pytest.mark.parametrize("options", ["", "--damping 0.3 --schedule residual --max-steps 500"])
-def test_loopy_beliefs_are_labelled_approximate(run, options):
+def test_loopy_beliefs_are_labelled_approximate_only_on_a_graph_with_loops(run, options):
     command = f"burglary -e john_calls=yes -e mary_calls=yes --method loopy {options}"
     result = answer(run, command)
-    assert (result["approximate"], result["log_evidence"]) == (True, None)
+    assert (result["approximate"], result["log_evidence"]) == (False, None)
     assert result["beliefs"]["burglary"]["yes"] == pytest.approx(0.284, abs=5e-4)
-    assert run(f"query {command}").out.startswith("Approximate")
+    assert run(f"query {command}").out.startswith("Exact beliefs (loopy BP")
+    looped = f"asia -e dysp=yes --method loopy {options}"
+    assert answer(run, looped)["approximate"]
+    assert run(f"query {looped}").out.startswith("Approximate")
 
 
 def test_text_shows_defaults_and_tiny_beliefs_and_no_control_characters(run):
@@ -77,7 +80,7 @@ def test_text_shows_defaults_and_tiny_beliefs_and_no_control_characters(run):
     bnx.save(bnx.Network([rare, RAIN.replace(default="no")]), "odd.bif")
     assert run("query odd.bif").out.splitlines() == [
         "Exact beliefs. P(evidence) = 0.5",
-        r"a\x1b[2J  x\n 1.0e-09  y 1.0000",
+        r"a\x1b[2J  x\n 1.0e-09  y 0.999999999",
         "rain      no 1.0000  light 0.0000  heavy 0.0000  (default)",
     ]
 
@@ -103,7 +106,7 @@ def test_evidence_too_unlikely_for_a_float_is_given_as_a_log(run):
         ("asia -e smoke=yes -e smoke!=no", 1, "'smoke' is given twice"),
         ("asia -e lung=yes -e either=no", 1, "cannot all be true: lung = yes and either = no"),
         ("asia --do smoke!=yes", 1, "write smoke=STATE"),
-        ("asia --memory-limit 10B", 1, "--method loopy and --memory-limit"),
+        ("asia --memory-limit 10B", 1, "--method loopy for approximate beliefs, or --memory-limit"),
         ("asia --method loopy --max-steps 1", 1, "--max-steps"),
         ("asia --method loopy --damping 2", 1, "amping"),
         ("asia -e smoke", 2, "write NODE=STATE"),

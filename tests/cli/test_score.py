@@ -47,11 +47,12 @@ def test_the_output_and_the_summary(run, cases):
         "Columns of targets, not used as evidence (1): lung.",
         "Columns ignored (1): id.",
         "Nodes absent from the table (4): asia, bronc, xray, dysp.",
-        "Read the text as utf-16le.",
+        "Read the text as utf-16.",
         "Skipped 1 line above the header.",
         "Skipped 2 empty lines.",
         "Impossible, and so without probabilities: 1 row.",
         "Scored without any finding: 1 row. See Line 5.",
+        "Took 'NA', '*', '?' as blank, in 3 cells.",
     ]
 
 
@@ -91,7 +92,7 @@ def test_a_late_bad_cell_is_placed_and_leaves_the_old_output(run, monkeypatch):
     outcome = run("score asia in.csv -t lung -o out.csv")
     assert outcome.code == 1
     assert "Line 90000, column 'xray': 'maybe' is not a state" in outcome.err
-    assert "--unknown missing" in outcome.err
+    assert "--" not in outcome.err
     assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "out.csv"]
     assert Path("out.csv").read_text() == "old"
 
@@ -201,5 +202,5 @@ def test_fit_says_what_it_skipped(run, command):
 
 
 def test_fit_gives_a_warning_once(run):
-    Path("cases.csv").write_text("NumCases,xray\n" + "3,no\n4,yes\n" * 5)
-    assert run("fit cases.csv -t xray -o learned.json").err.count("not taken as a weight") == 1
+    Path("cases.csv").write_text("smoke,xray\n" + "Yes,no\nyes,yes\nno,no\n" * 5)
+    assert run("fit cases.csv -t xray -o learned.json").err.count("'yes' as 'Yes'") == 1

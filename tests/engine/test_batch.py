@@ -158,7 +158,7 @@ def test_many_states(states):
         (np.array([[0.0, 1.0]]), "float64"),
         (np.array([0, 1]), r"shape \(2,\)"),
         ([[0, 1], [0]], "not all alike"),
-        ("cases.csv", "not str"),
+        (7, "not int"),
     ],
 )
 def test_bad_cases_are_named(cases, words):

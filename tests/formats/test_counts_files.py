@@ -85,7 +85,7 @@ FAULTS = [
     ("9.5", "NaN", 5, "'NaN' is not a finite number"),
     ("9.5", "1e200", 5, "over the limit"),
     ("9.5", "1,200", 5, "thousands or a fraction. Write 1200 or 1,2000"),
-    ("9.5", "1 200", 5, "not one plain number"),
+    ("9.5", "1 2", 5, "not one plain number"),
     (CLEAN, "m;0\n1.200;5", 2, "thousands or a fraction"),
     ("80\t20\n1\t9.5", "80,20\n1,9", 4, "'80,20' is not one plain number"),
     ("30\t0", "30\t", 7, "a cell is empty"),

@@ -36,7 +36,10 @@ def test_the_corpus_gives_its_expected_beliefs(name, tmp_path):
     with warnings.catch_warnings(record=True) as remarks:
         warnings.simplefilter("always")
         network, scene = bnx.load(shared(name)), load_scene(shared(name))
-    assert not remarks or "may_refuse" in expected
+    if name.endswith("agrum_dog.uai"):
+        assert "as pyAgrum means them" in str(remarks[0].message)
+    else:
+        assert not remarks or "may_refuse" in expected
     assert set(network.names) == set(expected["states"])
     for node in network:
         states = expected["states"][node.name]

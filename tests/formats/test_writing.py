@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 
 import bnexplorer as bnx
-from bnexplorer.formats import FormatWarning, read_model, xdsl
+from bnexplorer.formats import FormatWarning, read_model
 from bnexplorer.formats.libraries import from_pgmpy, from_pyagrum
-from bnexplorer.formats.networks import hugin, xmlbif
+from bnexplorer.formats.networks import hugin, xdsl, xmlbif
 from tests.formats.awkward import networks
 from tests.oracle import random_network
 
@@ -65,7 +65,8 @@ def test_a_probability_too_small_for_a_float_is_refused(name, tmp_path):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_plain_network_needs_no_note(name):
-    plain = bnx.Network(node.replace(title="", description="") for node in bnx.sample_model("asia"))
+    nodes = (node.replace(title="", description="") for node in bnx.sample_model("asia"))
+    plain = bnx.Network(nodes, "asia")
     assert b"bnexplorer_originals" not in WRITERS[name](plain)
 
 

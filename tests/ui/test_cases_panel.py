@@ -10,6 +10,8 @@ from bnexplorer.ui.casework import Cases
 from bnexplorer.ui.panels.cases import CasesPanel
 from bnexplorer.ui.panels.editor import Editor
 
+ASIA = bnx.sample_model("asia")
+
 
 async def all_work():
     while others := asyncio.all_tasks() - {asyncio.current_task()}:
@@ -17,9 +19,9 @@ async def all_work():
 
 
 def test_a_late_or_cancelled_learning_leaves_newer_work_alone():
-    page = bnx.explore(bnx.sample_model("asia")).__panel__()
+    page = bnx.explore(ASIA).__panel__()
     controller, tabs = page._controller, {type(tab): tab for tab in page.tabs}
-    controller.cases = Cases.read(b"smoke,lung\nyes,no\nno,no\nyes,yes\n", "a.csv")
+    controller.cases = Cases("a.csv", b"smoke,lung\nyes,no\nno,no\nyes,yes\n", ASIA).surveyed()
     page.on_tab("cases")
 
     async def learn(meanwhile):
@@ -37,10 +39,10 @@ def test_a_late_or_cancelled_learning_leaves_newer_work_alone():
 
 @pytest.mark.filterwarnings("ignore::bnexplorer.FormatWarning")
 def test_doubts_about_a_table_are_shown():
-    page = bnx.explore(bnx.sample_model("asia")).__panel__()
+    page = bnx.explore(ASIA).__panel__()
     panel = next(tab for tab in page.tabs if isinstance(tab, CasesPanel))
-    table = b"gene,Freq,ill\nAA,3,no\nAa,2,no\nbb,1,yes\nbb,2,yes\n"
-    page._controller.cases = Cases.read(table, "a.csv")
+    table = b"gene,Freq,ill\nWild,3,no\nwild,2,no\nbb,1,yes\nbb,2,yes\n"
+    page._controller.cases = Cases("a.csv", table, ASIA).surveyed()
     page.on_tab("cases")
 
     async def learn():
@@ -49,16 +51,17 @@ def test_doubts_about_a_table_are_shown():
 
     asyncio.run(learn())
     shown = json.loads(panel.shown)
-    assert "'Freq' is not taken as a weight" in shown["doubts"][0]
-    assert "'Aa' as 'AA' in gene" in shown["outcome"]["notes"][-1]
+    assert "weight Freq" in shown["reading"]["summary"]
+    assert "from 8 cases" in shown["outcome"]["notes"][0]
+    assert "'wild' as 'Wild' in gene" in shown["outcome"]["notes"][-1]
 
 
 def test_a_table_waits_its_turn_while_clicks_go_on_and_stops_when_its_visitor_leaves(monkeypatch):
     monkeypatch.setattr(workers, "_turns", Semaphore(0))
     monkeypatch.setattr(workers, "SECONDS_BETWEEN_TRIES", 0.01)
-    page = bnx.explore(bnx.sample_model("asia")).__panel__()
+    page = bnx.explore(ASIA).__panel__()
     controller, panel = page._controller, next(it for it in page.tabs if it.tab == "cases")
-    controller.cases = Cases.read(b"smoke,lung\nyes,no\nno,no\n", "a.csv")
+    controller.cases = Cases("a.csv", b"smoke,lung\nyes,no\nno,no\n", ASIA).surveyed()
     page.on_tab("cases")
 
     async def until(condition):

@@ -24,7 +24,10 @@ def test_tables_hold_the_numbers_and_keep_names_as_text():
     network = model.to_network()
     assert cells(model)[4:] == ["prior", "0.750", "0.250", HOSTILE, "0: 1, 1: 0", "0: 1, 1: 0"]
     beliefs = cells(bnx.infer(network, method="loopy"))
-    assert "Approximate" in beliefs[0] and beliefs[3:5] == ["class", "0: 0.750, 1: 0.250"]
+    assert "Exact beliefs (loopy BP" in beliefs[0] and beliefs[3:5] == [
+        "class",
+        "0: 0.750, 1: 0.250",
+    ]
     scores = cells(bnx.score(network, [[-1, 0], [-1, 1]] * 5, "class"))
     assert (
         scores[3:7] == ["0", "0: 0.750, 1: 0.250", "1", "impossible"] and scores[-1] == "and 2 more"

@@ -4,40 +4,38 @@ import codecs
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
+from json import detect_encoding
 from typing import BinaryIO
 
-from ...engine.errors import FormatError, InvalidArgument
+from ...engine.errors import FormatError, InvalidArgument, Remedy
 from ...formats.parsing.text import decoded
 from .source import Reading
 
 BLOCK_BYTES = 8_000_000
 MAX_LINE_BYTES = 8_000_000
 
-_LONGEST_MARK = 4
-
 
 def utf8_blocks(stream: BinaryIO, encoding: str | None, reading: Reading) -> Iterator[bytes]:
     start = stream.read(BLOCK_BYTES)
-    if not (encoding or start[:_LONGEST_MARK].isascii()):
-        from bs4.dammit import EncodingDetector
-
-        start, encoding = EncodingDetector.strip_byte_order_mark(start)
+    encoding = encoding or (None if (found := detect_encoding(start)) == "utf-8" else found)
     pieces = chain([start], iter(partial(stream.read, BLOCK_BYTES), b""))
     if encoding:
-        reading.encoding = None if _codec(encoding) == "utf-8" else encoding
+        reading.encoding = None if _codec(encoding).startswith("utf-8") else encoding
         return whole_lines(_transcoded(pieces, encoding))
     return (_as_utf8(block, reading) for block in whole_lines(pieces))
 
 
 def _as_utf8(block: bytes, reading: Reading) -> bytes:
     """Each block is decoded by itself, as the first accent may come after a million lines."""
-    if block.isascii():
+    if block.isascii():  # spares two copies of the block
         return block
     found = decoded(block)
     if found.encoding != "utf-8":
         reading.encoding = found.encoding
     if found.lossy:
-        raise FormatError("This is not text in UTF-8 or Windows-1252. Name its encoding.")
+        raise FormatError("This is not text in UTF-8 or Windows-1252.").advising(
+            Remedy("encoding", None, "to name its encoding", "read_table")
+        )
     return found.text.encode()
 
 

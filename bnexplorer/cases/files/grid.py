@@ -1,6 +1,6 @@
 """What text files and sheets share: rows of text under a header, some of them empty."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
@@ -13,23 +13,41 @@ from ...engine.arrays import Bools, Ints
 from ...engine.errors import FormatError
 from ...engine.phrases import counted
 from ..arrow import flags, numbers, whole
-from .header import Row
+from ..rows import Conventions
+from .footers import Footers
+from .header import HeaderFinder, Row
 from .source import Chunk, Reading, Source
 
 
 class Part(NamedTuple):
-    """Columns of text, with the number of each row in its file."""
+    """Columns of text, with the number of each row in its file.
+
+    ragged: by number, the rows with too few or too many cells, which only a footer may have.
+    """
 
     columns: list[pa.Array | pa.ChunkedArray]
     row_numbers: Ints
     progress: float | None = None
+    ragged: Mapping[int, Row] = {}
+
+    def only(self, rows: Ints) -> "Part":
+        columns = [column.take(numbers(rows)) for column in self.columns]
+        return self._replace(columns=columns, row_numbers=self.row_numbers[rows])
 
 
-def part_of_rows(rows: Sequence[Row], width: int, progress: float | None = None) -> Part:
+def part_of_rows(
+    rows: Sequence[Row], fewest: int, width: int, progress: float | None = None
+) -> Part:
     """Rows are cut or padded to the width. An empty cell is null."""
     padded = [(row.cells + [""] * (width - len(row.cells))) for row in rows]
     columns = [pa.array([cells[i] or None for cells in padded], pa.string()) for i in range(width)]
-    return Part(columns, np.array([row.number for row in rows], dtype=int), progress)
+    ragged = {
+        row.number: row
+        for row in rows
+        if len(row.cells) != width
+        and (any(map(str.strip, row.cells[width:])) or (len(row.cells) < fewest and row.filled))
+    }
+    return Part(columns, np.array([row.number for row in rows], dtype=int), progress, ragged)
 
 
 def joined(parts: Sequence[Part]) -> Part:
@@ -37,24 +55,27 @@ def joined(parts: Sequence[Part]) -> Part:
     return Part(
         [pa.concat_arrays(list(map(whole, pieces))) for pieces in columns],
         np.concatenate([part.row_numbers for part in parts]),
+        parts[-1].progress,
+        {number: row for part in parts for number, row in part.ragged.items()},
     )
 
 
-def check_width(row: Row, fewest: int, most: int, unit: str) -> None:
-    """A cell too many or too few may have moved the others under the wrong names."""
-    if any(map(str.strip, row.cells[most:])) or (len(row.cells) < fewest and row.filled):
-        count = len(row.cells)
-        raise FormatError(
-            f"{unit} {row.number}: It has {counted(count, 'cell')}, but the header has "
-            f"{most}. It starts {', '.join(map(repr, row.cells[:4])):.100}."
-        )
-
-
 def source_of_parts(
-    header: Row, names: list[str], parts: Iterable[Part], unit: str, reading: Reading
+    header: Row,
+    parts: Iterable[Part],
+    unit: str,
+    finder: HeaderFinder,
+    reading: Reading,
+    conventions: Conventions,
 ) -> Source:
     """`unit` is what goes before a row's number, such as "Line"."""
-    parts = _without_empty_rows(parts, reading)
+    names = finder.column_names(header, f"{unit} {header.number}")
+    parts, skip_lines = _without_empty_rows(parts, reading), finder.choices.skip_lines
+    if skip_lines is not None:
+        parts = (_without(part, skip_lines, reading) for part in parts)
+    elif not conventions.rows_are_cases:
+        parts = _without_footers(parts, Footers(header, finder), reading)
+    parts = (_checked(part, len(names), unit) for part in parts if len(part.row_numbers))
     start = list(islice(parts, 2))
     # A column without a name is a margin, but only a table that is all in view can prove it empty.
     kept = [
@@ -71,7 +92,7 @@ def source_of_parts(
         )
         for part in chain(_emptied(start), parts)
     )
-    return Source(schema, chunks, reading)
+    return Source(schema, chunks, reading, conventions)
 
 
 def _without_empty_rows(parts: Iterable[Part], reading: Reading) -> Iterator[Part]:
@@ -81,14 +102,44 @@ def _without_empty_rows(parts: Iterable[Part], reading: Reading) -> Iterator[Par
             if not len(empty):
                 break
             empty = empty[~_filled(column.take(numbers(empty)))]
+        empty = empty[~np.isin(part.row_numbers[empty], [*part.ragged])]
         reading.empty_lines += len(empty)
-        if len(empty) == len(part.row_numbers):
-            continue
-        if len(empty):
+        if len(empty) < len(part.row_numbers):
             kept = np.delete(np.arange(len(part.row_numbers)), empty)
-            columns = [column.take(numbers(kept)) for column in part.columns]
-            part = Part(columns, part.row_numbers[kept], part.progress)
-        yield part
+            yield part.only(kept) if len(empty) else part
+
+
+def _without_footers(parts: Iterable[Part], footers: Footers, reading: Reading) -> Iterator[Part]:
+    """Rows that look like a footer wait, since they are one only if no case follows."""
+    waiting = None
+    for number, part in enumerate(parts):
+        part = joined([waiting, part]) if waiting else part
+        rows = np.arange(len(part.row_numbers))
+        ragged = np.isin(part.row_numbers, [*part.ragged])
+        cases = len(rows) - footers.count(part.columns, ragged, is_whole=not number)
+        waiting = part.only(rows[cases:]) if cases < len(rows) else None
+        yield part.only(rows[:cases]) if waiting else part
+    if waiting:
+        _without(waiting, waiting.row_numbers.tolist(), reading)
+
+
+def _without(part: Part, lines: Collection[int], reading: Reading) -> Part:
+    skipped = np.isin(part.row_numbers, [*lines])
+    for row in np.flatnonzero(skipped).tolist():
+        cells = (column[row].as_py() for column in part.columns)
+        reading.skipped[int(part.row_numbers[row])] = next(filter(None, cells), "")[:40]
+    return part.only(np.flatnonzero(~skipped)) if skipped.any() else part
+
+
+def _checked(part: Part, width: int, unit: str) -> Part:
+    """A cell too many or too few may have moved the others under the wrong names."""
+    for number in part.row_numbers[np.isin(part.row_numbers, [*part.ragged])][:1].tolist():
+        cells = part.ragged[number].cells
+        raise FormatError(
+            f"{unit} {number}: It has {counted(len(cells), 'cell')}, but the header has "
+            f"{width}. It starts {', '.join(map(repr, cells[:4])):.100}."
+        )
+    return part
 
 
 def _filled(column: pa.Array | pa.ChunkedArray) -> Bools:

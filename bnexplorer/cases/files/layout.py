@@ -1,7 +1,7 @@
 """How a table in text is laid out: its separator, and the line that is its header."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from io import StringIO
 from typing import Any, NamedTuple
 
@@ -11,19 +11,21 @@ from .header import ROWS_SEARCHED, Header, HeaderFinder, Row
 
 SEPARATORS = ",;\t|"
 
-_NOT_TEXT = (
-    "Line 1: This is not a table in text, Parquet or xlsx. "
-    "If it is UTF-16 without a byte-order mark, name its encoding."
-)
-
 
 class Dialect(NamedTuple):
-    """`spaced`: spaces follow each separator, and are no part of the cell."""
+    """spaced: spaces follow each separator, and are no part of the cell.
+    split: for a format that is not CSV, the cells of a line.
+    regular: a block as Arrow can read it with this separator, or None.
+    """
 
     separator: str
     spaced: bool = False
+    split: Callable[[str], list[str]] | None = None
+    regular: Callable[[bytes], bytes | None] = bytes
 
     def reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        if self.split:
+            return _LineReader(lines, self.split)
         if self == _ALIGNED:  # or the padding at a line's end would stand in for a missing cell
             lines = (line.rstrip(" \r\n") + "\n" for line in lines)
         return csv.reader(
@@ -31,17 +33,39 @@ class Dialect(NamedTuple):
         )
 
 
+class _LineReader:
+    """As `csv.reader`, for rows that never span lines."""
+
+    def __init__(self, lines: Iterable[str], split: Callable[[str], list[str]]) -> None:
+        self._lines, self._split, self.line_num = iter(lines), split, 0
+
+    def __iter__(self) -> "_LineReader":
+        return self
+
+    def __next__(self) -> list[str]:
+        line = next(self._lines)
+        self.line_num += 1
+        return self._split(line.rstrip("\r\n"))
+
+
 _ONE_SPACE, _ALIGNED = Dialect(" "), Dialect(" ", spaced=True)
 
 
 class Layout(NamedTuple):
-    """row: the header. last_line: where it ends. agreeing_rows: those as wide, itself included."""
+    """rows: the first of the file. last_line: where the header ends.
+
+    agreeing_rows: those as wide as the header, itself included.
+    """
 
     dialect: Dialect
     header: Header
-    row: Row
+    rows: Sequence[Row]
     last_line: int
     agreeing_rows: int
+
+    @property
+    def row(self) -> Row:
+        return self.rows[max(self.header.position, 0)]
 
     def rank(self) -> tuple[int, int, int]:
         return self.header.matches, self.agreeing_rows, self.row.filled
@@ -54,9 +78,7 @@ def lines_of(block: bytes) -> list[str]:
 def find_layout(lines: list[str], finder: HeaderFinder) -> Layout:
     """The separator with which most columns name nodes or, failing that, most rows agree."""
     if lines and lines[0].count("\0") > 1:
-        raise FormatError(_NOT_TEXT)
-    if any(line[:10].lower() == "@attribute" for line in lines):
-        raise FormatError("This is an ARFF file. In Weka, save the cases as CSV.")
+        raise FormatError("Line 1: This is not a table in text, Parquet or xlsx.")
     layouts = _layouts(lines, map(Dialect, SEPARATORS), finder)
     # Separators alone are no content, though they pass for it with any other separator.
     if len(layouts) < len(SEPARATORS):
@@ -69,7 +91,7 @@ def find_layout(lines: list[str], finder: HeaderFinder) -> Layout:
             return max(tables, key=Layout.rank)
     later_names = list(filter(str.strip, best.row.cells[1:]))
     if later_names and all(name.startswith(" ") for name in later_names):
-        return _layout(lines, best.dialect._replace(spaced=True), finder) or best
+        return layout_in(lines, best.dialect._replace(spaced=True), finder) or best
     return best
 
 
@@ -78,10 +100,10 @@ def _is_plain_table(layout: Layout) -> bool:
 
 
 def _layouts(lines: list[str], dialects: Iterable[Dialect], finder: HeaderFinder) -> list[Layout]:
-    return [layout for dialect in dialects if (layout := _layout(lines, dialect, finder))]
+    return [layout for dialect in dialects if (layout := layout_in(lines, dialect, finder))]
 
 
-def _layout(lines: list[str], dialect: Dialect, finder: HeaderFinder) -> Layout | None:
+def layout_in(lines: list[str], dialect: Dialect, finder: HeaderFinder) -> Layout | None:
     reader = dialect.reader(lines)
     rows: list[Row] = []
     last_lines, line = [], 0
@@ -101,10 +123,9 @@ def _layout(lines: list[str], dialect: Dialect, finder: HeaderFinder) -> Layout 
     if _has_row_names(rows[0], rows[1:]):
         rows[0].cells.insert(0, "")
     header = finder.find(rows)
-    row = rows[header.position]
-    widths = [len(below.cells) for below in rows[header.position :]]
-    agreeing = widths.count(len(row.cells)) if len(row.cells) > 1 else 0
-    return Layout(dialect, header, row, last_lines[header.position], agreeing)
+    widths = [len(below.cells) for below in rows[max(header.position, 0) :]]
+    agreeing = widths.count(widths[0]) if widths[0] > 1 else 0
+    return Layout(dialect, header, rows, [*last_lines, 0][header.position], agreeing)
 
 
 def _has_row_names(header: Row, rows: list[Row]) -> bool:

@@ -9,7 +9,7 @@ from ...engine.classifier import NaiveBayes, unpack
 from ...engine.classifier.packed import packed_rows
 from ...engine.errors import InvalidArgument
 from ..arrow import labels
-from ..matching.tables import counted_from_zero
+from ..rows import counted_from_zero
 from .source import Chunk, Source
 
 CHUNK_CELLS = 4_000_000

@@ -1,10 +1,10 @@
 """Parquet files, alone or as a folder. Their rows are all cases, like a frame's."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ...engine.errors import FormatError
-from ...formats.files import counting_order
-from ..arrow import labels
-from .source import PARQUET_SUFFIXES, Chunk, Source
+from ...formats.files import PARQUET_SUFFIXES, counting_order
+from ..arrow import labels, numbers
+from .source import Chunk, Reading, Source
 
 CHUNK_CELLS = 2_000_000
 
@@ -25,8 +25,10 @@ def read_parquet(stream: BinaryIO, name: str = "") -> Source:
     """`name` goes into errors, to tell the files of a folder apart."""
     with _as_format_errors(name):
         file = pq.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
-        schema = file.schema_arrow.remove_metadata()
-    return Source(schema, _chunks(file, schema, name))
+        schema, index = file.schema_arrow.remove_metadata(), _range_index(file)
+    has_notes = bool(set(file.schema_arrow.metadata or ()) - {b"pandas"})
+    schema = schema.append(pa.field(index["name"], pa.int64())) if index else schema
+    return Source(schema, _chunks(file, schema, index, name), Reading(has_notes=has_notes))
 
 
 class Folder(NamedTuple):
@@ -71,12 +73,32 @@ def find_folder(path: Path) -> Folder:
         raise FormatError(f"The files do not make one table ({error}).") from None
 
 
-def _chunks(file: pq.ParquetFile, schema: pa.Schema, name: str) -> Iterator[Chunk]:
+def _range_index(file: pq.ParquetFile) -> dict[str, Any] | None:
+    """pandas stores an index of evenly spaced numbers as a rule, and not as a column."""
+    stored = file.schema_arrow
+    with suppress(ValueError, TypeError, LookupError, OverflowError):
+        for index in stored.pandas_metadata["index_columns"]:
+            if isinstance(index, dict) and index["name"] not in (None, *stored.names):
+                rows = len(range(index["start"], index["stop"], index["step"]))
+                # Another program may have dropped rows and kept the note.
+                return (
+                    index | {"name": str(index["name"])} if rows == file.metadata.num_rows else None
+                )
+    return None
+
+
+def _chunks(
+    file: pq.ParquetFile, schema: pa.Schema, index: dict[str, Any] | None, name: str
+) -> Iterator[Chunk]:
     first, rows = 0, max(CHUNK_CELLS // max(len(schema), 8), 1)
     with _as_format_errors(name):
         for batch in file.iter_batches(rows, use_threads=False):
             batch.validate(full=True)  # Arrow takes a file's word that its text is UTF-8
-            cells = pa.Table.from_arrays(batch.columns, schema=schema)
+            columns = batch.columns
+            if index:
+                positions = np.arange(first, first + len(batch), dtype=np.int64)
+                columns.append(numbers(index["start"] + index["step"] * positions))
+            cells = pa.Table.from_arrays(columns, schema=schema)
             share = (first + len(cells)) / max(file.metadata.num_rows, 1)
             yield Chunk(cells, partial(_place, name, first), share)
             first += len(cells)

@@ -6,8 +6,9 @@ import os
 import shutil
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -15,10 +16,11 @@ import pyarrow as pa
 
 from ...engine.errors import FormatError, InvalidArgument
 from ...engine.network import Network
-from ...formats.files import FilePath
+from ...engine.numerals import MARKS, Mark
+from ...formats.files import FilePath, plain_name
 from ..arrow import decoded
 from .header import HeaderFinder
-from .source import Source
+from .source import Choices, Source, line_numbers
 from .text import read_text
 
 _PARQUET, _ZIP, _GZIP = b"PAR1", b"PK\x03\x04", b"\x1f\x8b"
@@ -39,24 +41,50 @@ def open_table(
     network: Network | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    header_line: int | None = None,
+    skip_lines: Collection[int] | str | None = None,
+    decimal: Mark | None = None,
+    blank: Sequence[str] | str = (),
 ) -> Iterator[Source]:
-    """CSV, TSV, xlsx or Parquet, or a folder of Parquet files.
+    """CSV, TSV, Netica's cases, ARFF, xlsx or Parquet, or a folder of Parquet files.
 
     `filename` is for errors. With a `network`, the names of its nodes tell the header from a
-    title, and the sheet with the cases from the others.
+    title, and the sheet with the cases from the others. `Choices` and `Conventions` describe the
+    other options.
     """
+    if decimal not in (None, *MARKS):
+        raise InvalidArgument(f"The decimal mark must be '.' or ',', not {decimal!r}.")
+    if header_line is not None and not (isinstance(header_line, int) and header_line >= 0):
+        raise InvalidArgument(
+            f"The header's line must be 1 or more, or 0 for none, not {header_line!r}."
+        )
+    lines = line_numbers(skip_lines) if isinstance(skip_lines, str) else skip_lines
+    choices = Choices(encoding, sheet, header_line, None if lines is None else frozenset(lines))
+    finder = HeaderFinder(network, choices)
     if isinstance(source, str | os.PathLike):
         filename = filename or os.fspath(source)
     with naming_errors(filename), ExitStack() as stack:
-        if not isinstance(source, str | os.PathLike):
-            yield _read_stream(source, HeaderFinder(network), encoding, sheet, stack)
-        elif Path(source).is_dir():
+        if isinstance(source, str | os.PathLike) and Path(source).is_dir():
             from .parquet import find_folder
 
-            yield find_folder(Path(source)).source()
+            opened = find_folder(Path(source)).source()
         else:
-            stream = stack.enter_context(Path(source).open("rb"))
-            yield _read_stream(stream, HeaderFinder(network), encoding, sheet, stack)
+            if isinstance(source, str | os.PathLike):
+                source = stack.enter_context(Path(source).open("rb"))
+            opened = _read_stream(source, plain_name(filename or ""), finder, stack)
+        if opened.reading.kind in ("", "ARFF") and header_line is not None:
+            raise InvalidArgument(
+                "This file names its columns, so it has no header line to choose."
+            )
+        if not opened.reading.kind and lines:
+            raise InvalidArgument("Parquet has no lines to skip.")
+        opened.conventions = replace(
+            opened.conventions,
+            decimal=decimal or opened.conventions.decimal,
+            blank=(blank,) if isinstance(blank, str) else tuple(map(str, blank)),
+            rows_are_cases=opened.conventions.rows_are_cases or lines is not None,
+        )
+        yield opened
 
 
 def read_table(
@@ -65,15 +93,12 @@ def read_table(
     """A whole table, with the options of `open_table`. Cells are text, and null where empty.
 
     Of Parquet's columns, floats, ranked categories and those without plain text, such as lists,
-    keep their type.
+    keep their type. The table remembers how its cells are meant, such as its decimal mark.
     """
     with open_table(source, filename, **options) as opened:
-        return text_table(opened)
-
-
-def text_table(source: Source) -> pa.Table:
-    table = source.whole()
-    return pa.Table.from_arrays(list(map(_as_text, table.columns)), names=table.column_names)
+        table = opened.whole()
+    texts = pa.Table.from_arrays(list(map(_as_text, table.columns)), names=table.column_names)
+    return opened.conventions.attached_to(texts)
 
 
 @contextmanager
@@ -84,16 +109,10 @@ def naming_errors(filename: str | None) -> Iterator[None]:
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FormatError(f"{prefix}The gzip data is damaged or cut short ({error}).") from None
     except FormatError as error:
-        raise FormatError(f"{prefix}{error}") from None
+        raise FormatError(f"{prefix}{error.cause}").advising(*error.remedies) from None
 
 
-def _read_stream(
-    stream: BinaryIO,
-    finder: HeaderFinder,
-    encoding: str | None,
-    sheet: str | None,
-    stack: ExitStack,
-) -> Source:
+def _read_stream(stream: BinaryIO, filename: str, finder: HeaderFinder, stack: ExitStack) -> Source:
     progress = _progress_of(stream)
     start = stream.read(8)
     if stream.seekable():
@@ -106,8 +125,8 @@ def _read_stream(
     if start.startswith(_ZIP):
         from .workbook import read_workbook
 
-        return read_workbook(_seekable(stream, stack), finder, sheet)
-    if sheet is not None:
+        return read_workbook(_seekable(stream, stack), finder)
+    if (sheet := finder.choices.sheet) is not None:
         raise InvalidArgument(f"The sheet {sheet!r} was asked for, but this is not a workbook.")
     # PAR1 is also a name for a column. In Parquet a control character follows.
     if start.startswith(_PARQUET) and start[4:5] < b" " and start[4:5] not in b"\t\r\n":
@@ -116,7 +135,7 @@ def _read_stream(
         return read_parquet(_seekable(stream, stack))
     if start.startswith(_GZIP):
         stream = cast(BinaryIO, stack.enter_context(gzip.open(stream)))  # noqa: SIM115
-    return read_text(stream, finder, encoding, progress)
+    return read_text(stream, filename, finder, progress)
 
 
 class _Resumed(io.RawIOBase):

@@ -10,9 +10,9 @@ from ...engine.errors import InvalidArgument
 from ...engine.network import Network
 from ...engine.sampling import simulate_in_blocks
 from ..arrow import labels
-from ..cells import BLANKS, StateCodes
-from ..matching.tables import counted_from_zero
-from . import Chunk, Source
+from ..cells import BLANKS, MARKED, StateCodes
+from ..rows import counted_from_zero
+from .source import Chunk, Source
 
 CHUNK_CELLS = 4_000_000
 
@@ -52,7 +52,7 @@ def _add_blank_mark(network: Network, names: list[list[str]]) -> int | None:
     """Give the first node that can have one a last name that means missing; return its number."""
     for number, node in enumerate(network):
         for mark in filter(None, BLANKS):
-            if StateCodes(node)(mark) == MISSING:
+            if StateCodes(node)(mark) == MARKED:
                 names[number].append(mark)
                 return number
     return None

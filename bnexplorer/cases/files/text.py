@@ -15,10 +15,13 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ...engine.errors import FormatError
+from ..rows import Conventions
+from .arff import arff_layout, is_arff
 from .decoding import check_line_length, utf8_blocks, whole_lines
-from .grid import Part, check_width, joined, part_of_rows, source_of_parts
+from .grid import Part, joined, part_of_rows, source_of_parts
 from .header import HeaderFinder, Row
-from .layout import Dialect, Layout, find_layout, lines_of
+from .layout import Dialect, find_layout, lines_of
+from .netica import is_netica, netica_layout, without_comments
 from .source import Reading, Source
 
 _BYTES_SEARCHED = 1_000_000
@@ -26,33 +29,43 @@ _PIECE_BYTES = 250_000
 
 
 def read_text(
-    stream: BinaryIO,
-    finder: HeaderFinder,
-    encoding: str | None,
-    progress: Callable[[], float | None],
+    stream: BinaryIO, filename: str, finder: HeaderFinder, progress: Callable[[], float | None]
 ) -> Source:
-    reading = Reading()
-    blocks = utf8_blocks(stream, encoding, reading)
+    reading = Reading("text")
+    blocks = utf8_blocks(stream, finder.choices.encoding, reading)
     start = b""
     while len(start) < _BYTES_SEARCHED and (block := next(blocks, None)):
         start += block
+    if from_netica := is_netica(start, filename):
+        blocks = without_comments(chain([start], blocks), reading)
+        start = next(blocks)
     lines = lines_of(start[: start.find(b"\n", _BYTES_SEARCHED) + 1 or len(start)])
-    layout = find_layout(lines, finder)
-    names = finder.column_names(layout.row, f"Line {layout.row.number}")
-    reading.lines_above_header = layout.header.position
+    if is_arff(start):
+        layout, states = arff_layout(lines)
+        reading.kind, reading.has_notes, header = "ARFF", True, layout.row
+        conventions = Conventions(".", states=states, rows_are_cases=True)
+    else:
+        layout = (netica_layout if from_netica else find_layout)(lines, finder)
+        header = finder.row_of(layout.header, layout.rows, "Line")
+        reading.header_line = header.number
+        reading.lines_above_header = max(layout.header.position, 0)
+        conventions = Conventions(
+            points="doubtful" if layout.dialect.separator == ";" else "", by_position=from_netica
+        )
     rest = start[len("".join(lines[: layout.last_line]).encode()) :]
-    parts = _RowParser(layout).parts(chain([rest], blocks), progress)
-    return source_of_parts(layout.row, names, parts, "Line", reading)
+    parser = _RowParser(header, layout.dialect, layout.last_line + 1)
+    parts = parser.parts(chain([rest], blocks), progress)
+    return source_of_parts(header, parts, "Line", finder, reading, conventions)
 
 
 class _RowParser:
     """Parses the blocks below the header, one after another."""
 
-    def __init__(self, layout: Layout) -> None:
-        names, self._dialect = layout.row.cells, layout.dialect
+    def __init__(self, header: Row, dialect: Dialect, first_line: int) -> None:
+        names, self._dialect = header.cells, dialect
         self._width = len(names)
         self._fewest = max(count for count, name in enumerate(names, 1) if name.strip())
-        self._line = layout.last_line + 1
+        self._line = first_line
         self._unfinished = b""
 
     def parts(
@@ -78,17 +91,14 @@ class _RowParser:
     def _irregular(self, block: bytes) -> Part:
         lines = lines_of(self._unfinished + block)
         rows, used = _parse_irregular(lines, self._dialect, self._line)
-        for row in rows:
-            if len(row.cells) != self._width:
-                check_width(row, self._fewest, self._width, "Line")
         self._line += used
         self._unfinished = "".join(lines[used:]).encode()
         check_line_length(len(self._unfinished))
-        return part_of_rows(rows, self._width)
+        return part_of_rows(rows, self._fewest, self._width)
 
 
-def _parse_regular(block: bytes, dialect: Dialect, width: int) -> pa.Table | None:
-    if dialect.spaced:
+def _parse_regular(raw: bytes, dialect: Dialect, width: int) -> pa.Table | None:
+    if dialect.spaced or (block := dialect.regular(raw)) is None:
         return None
     names = list(map(str, range(width)))
     quoted = b'"' in block
@@ -142,4 +152,4 @@ def _parse_irregular(lines: list[str], dialect: Dialect, first: int) -> tuple[li
 
 
 def _open_quote(line: int) -> FormatError:
-    return FormatError(f'Line {line}: A quote (") opens a cell and does not close it.')
+    return FormatError(f"Line {line}: A quote opens a cell and does not close it.")

@@ -3,16 +3,18 @@
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
 import openpyxl
+from openpyxl.worksheet.cell_range import CellRange
 
-from ...engine.errors import BNExplorerError, FormatError, unknown_name
-from .grid import Part, check_width, part_of_rows, source_of_parts
+from ...engine.errors import BNExplorerError, FormatError, Remedy, unknown_name
+from ..rows import Conventions
+from .grid import Part, part_of_rows, source_of_parts
 from .header import ROWS_SEARCHED, HeaderFinder, Row
 from .source import Reading, Source
 
@@ -23,35 +25,110 @@ SMALL_BYTES = 20_000_000
 MAX_ROWS = 1_048_576
 PART_CELLS = 500_000
 
+_SEARCHED_BYTES = 4_000_000
+_MERGED = re.compile(rb"""mergeCell\s[^>]*?ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_HAS_FORMULA = re.compile(rb"f(?<=[<:]f)[\s>/]")
+_FORMULA = re.compile(
+    rb"""<(?:\w+:)?c(?P<tag>[^>]*?\sr=["'](?P<column>[A-Z]+)(?P<row>\d+)[^>/]*+)>\s*+"""
+    rb"<(?:\w+:)?f\b[^>]*+(?:(?<=/)>|>[^<]*+</[\w:]++>)\s*+(?:<(?:\w+:)?v>(?P<value>[^<]*+))?"
+)
 _PADDED_WITH_ZEROS = re.compile(r"00+")
 _PERCENT = re.compile(r"[#0,.]+\\? ?%")
 
 
-def read_workbook(stream: BinaryIO, finder: HeaderFinder, sheet_name: str | None) -> Source:
+def read_workbook(stream: BinaryIO, finder: HeaderFinder) -> Source:
     with _as_format_errors():
         _check_archive(stream)
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    sheets = {sheet.title: sheet for sheet in book.worksheets}
-    if sheet_name is not None and sheet_name not in sheets:
-        raise unknown_name(f"There is no sheet {sheet_name!r}", sheet_name, sheets)
+    sheets, chosen = {sheet.title: sheet for sheet in book.worksheets}, finder.choices.sheet
+    if chosen is not None and chosen not in sheets:
+        raise unknown_name(f"There is no sheet {chosen!r}", chosen, sheets)
     lengths = {name: sheet.max_row for name, sheet in sheets.items()}
+    visible = [name for name, sheet in sheets.items() if sheet.sheet_state == "visible"]
     starts = {
         name: rows
-        for name, sheet in sheets.items()
-        if sheet_name in (None, name) and (rows := _first_rows(sheet))
+        for name in (visible if chosen is None else [chosen])
+        if (rows := _first_rows(sheets[name]))
     }
     name = _choose_sheet(starts, finder)
-    position = finder.find(starts[name]).position
-    header = starts[name][position]
+    unit, found = f"Sheet {name!r}, row", finder.find(starts[name])
+    header, position = finder.row_of(found, starts[name], unit), max(found.position, 0)
     # A sheet does not store the empty cells that end a row, so notes may lie past the header.
     width = max(len(row.cells) for row in starts[name][position:])
     header = Row(header.number, header.cells + [""] * (width - len(header.cells)))
-    unit = f"Sheet {name!r}, row"
-    names = finder.column_names(header, f"{unit} {header.number}")
-    reading = Reading(sheet=name if len(sheets) > 1 else None, lines_above_header=position)
-    below = _filled_rows(islice(_rows(sheets[name]), header.number, None), reading)
-    parts = _parts(below, width, unit, lengths[name])
-    return source_of_parts(header, names, parts, unit, reading)
+    reading = Reading("workbook", None, name if len(sheets) > 1 else None, (*sheets,))
+    reading.header_line, reading.lines_above_header = header.number, position
+    with _as_format_errors():
+        merged = _survey(stream, sheets[name], header.number, finder.choices.skip_lines or ())
+    below = _unmerged(islice(_rows(sheets[name]), header.number, None), merged, width)
+    parts = _parts(_filled_rows(below, reading), width, lengths[name])
+    return source_of_parts(header, parts, unit, finder, reading, Conventions(points="decimal"))
+
+
+def sheet_names(stream: BinaryIO) -> list[str]:
+    with _as_format_errors():
+        _check_archive(stream)
+        return openpyxl.load_workbook(stream, read_only=True, keep_links=False).sheetnames
+
+
+def _survey(stream: BinaryIO, sheet: Any, header: int, skipped: Collection[int]) -> list[CellRange]:
+    """The merged ranges below the header. A formula there without a value is an error.
+
+    openpyxl tells neither of a sheet that it streams, so its XML is searched.
+    """
+    merged, formulas, placeholders = [], 0, []
+    with sheet._get_source() as xml:
+        for text in _whole_rows(xml):
+            merged += [CellRange(found.decode()) for found in _MERGED.findall(text)]
+            for cell in _FORMULA.finditer(text) if _HAS_FORMULA.search(text) else ():
+                if (row := int(cell["row"])) <= header or row in skipped:
+                    continue
+                formulas += 1
+                place = cell["column"].decode() + str(row)
+                if not cell["value"] and b't="str"' not in cell["tag"]:
+                    raise _uncomputed(sheet.title, place)
+                placeholders += [place] * (cell["value"] == b"0")
+    # XlsxWriter, which pandas uses, saves 0 for each formula and has Excel compute them on opening.
+    if 0 < formulas == len(placeholders) and _is_computed_on_opening(stream):
+        raise _uncomputed(sheet.title, placeholders[0])
+    return sorted((it for it in merged if it.min_row > header), key=lambda it: -it.min_row)
+
+
+def _is_computed_on_opening(stream: BinaryIO) -> bool:
+    with zipfile.ZipFile(stream) as archive:
+        parts = (archive.read(it) for it in archive.namelist() if it.endswith("workbook.xml"))
+        return any(re.search(rb'fullCalcOnLoad="(1|true)"', part) for part in parts)
+
+
+def _whole_rows(xml: BinaryIO) -> Iterator[bytes]:
+    rest = b""
+    while block := xml.read(_SEARCHED_BYTES):
+        text, end, rest = (rest + block).rpartition(b"row>")
+        yield text + end
+    yield rest
+
+
+def _uncomputed(sheet: str, cell: str) -> FormatError:
+    return FormatError(
+        f"Sheet {sheet!r}, cell {cell}: The formula has no saved value. Open the workbook in a "
+        "spreadsheet and save it again."
+    )
+
+
+def _unmerged(rows: Iterator[Row], merged: list[CellRange], width: int) -> Iterator[Row]:
+    """A merged cell counts in every row and column that it covers. The last range starts first."""
+    covering: dict[int, tuple[int, str]] = {}
+    for row in rows:
+        while merged and merged[-1].min_row <= row.number:
+            area = merged.pop()
+            if text := "".join(row.cells[area.min_col - 1 : area.min_col]):
+                columns = range(area.min_col - 1, min(area.max_col, width))
+                covering |= dict.fromkeys(columns, (area.max_row, text))
+        covering = {at: it for at, it in covering.items() if it[0] >= row.number}
+        for at, (_, text) in covering.items():
+            row.cells.extend([""] * (at + 1 - len(row.cells)))
+            row.cells[at] = text
+        yield row
 
 
 def _check_archive(stream: BinaryIO) -> None:
@@ -80,8 +157,8 @@ def _choose_sheet(starts: dict[str, list[Row]], finder: HeaderFinder) -> str:
     most = max(matches.values())
     best = [name for name in starts if matches[name] == most]
     if most and len(best) > 1:
-        raise FormatError(
-            f"The sheets {best[0]!r} and {best[1]!r} both hold cases. Name the sheet to read."
+        raise FormatError(f"The sheets {best[0]!r} and {best[1]!r} both hold cases.").advising(
+            Remedy("sheet", None, "to choose one", "read_table")
         )
     return max(best, key=lambda name: max(row.filled for row in starts[name]))
 
@@ -99,12 +176,10 @@ def _filled_rows(rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
             reading.empty_lines += 1
 
 
-def _parts(rows: Iterator[Row], width: int, unit: str, length: int | None) -> Iterator[Part]:
+def _parts(rows: Iterator[Row], width: int, length: int | None) -> Iterator[Part]:
     for first in rows:
         some = list(chain([first], islice(rows, PART_CELLS // width)))
-        for row in some:
-            check_width(row, 0, width, unit)
-        yield part_of_rows(some, width, min(some[-1].number / length, 1) if length else None)
+        yield part_of_rows(some, 0, width, min(some[-1].number / length, 1) if length else None)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

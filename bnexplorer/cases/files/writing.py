@@ -12,10 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from ...engine.errors import InvalidArgument
-from ...formats.files import FilePath, replacing
+from ...formats.files import PARQUET_SUFFIXES, FilePath, replacing
+from ...formats.spreadsheets import FORMULA, HARMLESS, INNER_FORMULA, TEXT_MARK
 from ..arrow import decoded, texts, whole
-from ..names import TEXT_MARK
-from .source import PARQUET_SUFFIXES
 
 CSV_SUFFIXES = (".csv", ".txt", "")
 
@@ -23,9 +22,6 @@ Write = Callable[[pa.Table], object]
 
 _FORMULA_BYTES = b"=+-@\t\r"
 _QUOTED_BYTES = b',"\r\n'
-_FORMULA = r"^(?:[\t\r]|[\s\x{a0}\x{feff}]*[-+=@])"
-# Numbers, in any country's spelling, and bare signs, which name states. Neither can run.
-_HARMLESS = r"^ *(?:[-+](?:[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?|(?i:inf|infinity))|[-+]+) *$"
 
 
 def is_parquet(destination: FilePath | BinaryIO) -> bool:
@@ -94,7 +90,7 @@ def _not_for_csv(name: str, kind: pa.DataType) -> InvalidArgument:
 
 
 def _header(names: list[str]) -> bytes:
-    return ",".join(_quoted(_defused(texts(names))).to_pylist()).encode() + b"\n"
+    return ",".join(_quoted(_defused(texts(names), True)).to_pylist()).encode() + b"\n"
 
 
 def _csv_rows(table: pa.Table) -> bytes | pa.Buffer:
@@ -108,7 +104,7 @@ def _csv_rows(table: pa.Table) -> bytes | pa.Buffer:
             # Searching all of a column's text for one byte is far quicker than testing each cell.
             text = _all_text(cells)
             if any(byte in text for byte in _FORMULA_BYTES):
-                cells = _defused(cells)
+                cells = _defused(cells, any(byte in text for byte in b";\t\r\n"))
             if any(byte in text for byte in _QUOTED_BYTES):
                 cells, has_quotes = _quoted(cells), True
         columns.append(cells)
@@ -137,10 +133,12 @@ def _all_text(column: pa.StringArray) -> bytes:
     return data[bounds[column.offset] : bounds[column.offset + len(column)]].to_pybytes()
 
 
-def _defused(column: pa.Array) -> pa.Array:
-    """A mark before each text that a spreadsheet would run."""
-    risky = pc.match_substring_regex(column, _FORMULA)
-    if not pc.any(risky).as_py():
-        return column
-    risky = pc.and_not(risky, pc.match_substring_regex(column, _HARMLESS))
-    return pc.if_else(risky, pc.utf8_replace_slice(column, 0, 0, TEXT_MARK), column)
+def _defused(column: pa.Array, may_split: bool) -> pa.Array:
+    """As `marked`, for a whole column."""
+    risky = pc.match_substring_regex(column, FORMULA)
+    if pc.any(risky).as_py():
+        risky = pc.and_not(risky, pc.match_substring_regex(column, HARMLESS))
+        column = pc.if_else(risky, pc.utf8_replace_slice(column, 0, 0, TEXT_MARK), column)
+    if may_split:
+        return pc.replace_substring_regex(column, INNER_FORMULA, rf"\1{TEXT_MARK}\2")
+    return column

@@ -1,174 +1,221 @@
-"""Learn and judge networks from cases, which come as `score` takes them."""
+"""Learn and judge networks from cases, which come as `score` takes them.
 
-from collections.abc import Callable
+`weights` says how many cases each row stands for: a column's name, a number for each row, or
+False for none. Left out, it is a column named NumCases or Freq; another that may be one raises.
+"""
+
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Ints
-from ...engine.batch.scorer import checked_states
-from ...engine.classifier import Smoothing
-from ...engine.errors import InvalidArgument, unknown_name
+from ...engine.errors import lacking, unknown_name
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
-from ...engine.learning import Fit, fit_tables, learn_parents, resmoothed, smoothing_alpha
-from ...engine.learning.fitting import DEFAULT_MAX_ITERATIONS, DEFAULT_TOLERANCE
-from ...engine.learning.validation import Progress, cross_validated, judge_rows, was_learned_from
+from ...engine.learning import Fit, Observations, fitting, validation
+from ...engine.learning.recipes import (
+    follow,
+    has_seen,
+    is_repeatable,
+    outline,
+    recorded,
+    with_structure_of,
+)
+from ...engine.learning.trees import STRUCTURES
+from ...engine.learning.validation import cross_validated, judge_rows
 from ...engine.metrics import Judgement
 from ...engine.network import Network
-from ...engine.node import Node
-from ..columns import columns_of
-from ..matching.tables import MatchedTable, doubts_of_counts, is_lenient, warn_of
-from ..names import Names
-from ..scoring import state_indices
+from ...engine.recipe import Recipe
+from ..matching.cases import matched
+from ..matching.tables import as_rows, warn_of
 from .discovery import Discovery, discover
 
-DEFAULT_BINS = 5
+
+class Assessment(NamedTuple):
+    """given: the network as it is.
+    held_out: its recipe, cross-validated, where it was learned from these very cases.
+    edited: the network has been changed since, which `held_out` does not show.
+    """
+
+    given: Judgement
+    held_out: Judgement | None = None
+    edited: bool = False
+
+    @property
+    def leading(self) -> Judgement:
+        return self.held_out or self.given
 
 
+@lacking("method")
 def fit(
     network: Network,
     cases: Any,
-    alpha: float = 1.0,
+    alpha: float = Recipe.alpha,
     *,
+    weights: Any = None,
     unknown: str = "error",
-    seed: int = 0,
-    max_iterations: int = DEFAULT_MAX_ITERATIONS,
-    tolerance: float = DEFAULT_TOLERANCE,
-    progress: Callable[[int, float], object] | None = None,
+    seed: int = Recipe.seed,
+    max_iterations: int = Recipe.max_iterations,
+    tolerance: float = Recipe.tolerance,
+    progress: fitting.Progress | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
     """The network's structure with tables from the cases, by EM where cells are missing.
 
-    `alpha` is the total weight of the uniform prior on each row. Defaults play no part.
+    `alpha` is the total weight of the uniform prior on each row. Defaults play no part, and a
+    node that the cases say nothing about keeps its table.
     `progress` hears each iteration of EM and its gain a case.
     """
-    states, ignored = states_of(network, cases, unknown)
-    found = fit_tables(
-        network, states, alpha, seed, max_iterations, tolerance, progress, memory_limit
+    found = matched(network, cases, unknown, weights)
+    recipe = Recipe(
+        alpha=alpha,
+        seed=seed,
+        max_iterations=max_iterations,
+        tolerance=tolerance,
+        weights=found.weights,
     )
-    return replace(found, left_out=dict.fromkeys(ignored, "it names no node"))
+    ignored = [it for it in found.match.ignored if it != found.weights] if found.match else []
+    learned = _learned(recipe, network, found.seen, progress, memory_limit)
+    return replace(learned, left_out=dict.fromkeys(ignored, "it names no node"))
 
 
+@lacking("method")
 def learn(
     cases: Any,
     target: str | None = None,
     structure: str = "naive",
-    alpha: float = 1.0,
+    alpha: float = Recipe.alpha,
     *,
-    bins: int = DEFAULT_BINS,
+    bins: int = Recipe.bins,
     keep_na: bool = False,
-    **options: Any,
+    weights: Any = None,
+    seed: int = Recipe.seed,
+    max_iterations: int = Recipe.max_iterations,
+    tolerance: float = Recipe.tolerance,
+    progress: fitting.Progress | None = None,
+    memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
     """A network from a table alone: "naive" or "tan" for a target column, or a Chow-Liu "tree".
 
     Numeric columns get up to `bins` states. With `keep_na`, NA among other words is a state and
-    not a blank. The other options are those that `fit` has for EM.
+    not a blank. The other options are those of `fit`.
     """
-    found, target = _discovered(cases, target, bins, keep_na)
-    network = _structured(found.nodes, found.states, structure, target)
-    learned = fit_tables(network, found.states, alpha, **options)
+    found = discovered(cases, target, bins, keep_na, weights)
+    recipe = Recipe(
+        _checked(structure),
+        found.target,
+        alpha,
+        bins=bins,
+        seed=seed,
+        max_iterations=max_iterations,
+        tolerance=tolerance,
+        weights=found.cases.weights,
+    )
+    learned = _learned(recipe, found.network, found.cases.seen, progress, memory_limit)
     return replace(
         learned, left_out=found.left_out, na_as_blank=found.na_as_blank, doubts=found.doubts
     )
 
 
+@lacking("method")
 def cross_validate(
     cases: Any,
     target: str,
     structure: str | Network = "naive",
-    alpha: float = 1.0,
+    alpha: float = Recipe.alpha,
     *,
-    bins: int = DEFAULT_BINS,
+    bins: int = Recipe.bins,
     keep_na: bool = False,
+    weights: Any = None,
     unknown: str = "error",
-    seed: int = 0,
-    progress: Progress | None = None,
+    seed: int = Recipe.seed,
+    progress: validation.Progress | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Judgement:
-    """How well `learn`, or `fit` for a given network, does on rows that it has not seen."""
-    if isinstance(structure, Network):
-        network, states = structure, states_of(structure, cases, unknown)[0]
-    else:
-        found, column = _discovered(cases, target, bins, keep_na)
-        network, states, target = Network(found.nodes), found.states, column or target
+    """How well `learn`, or `fit` for a given network, does on rows that it has not seen.
 
-    def learned(some: Ints) -> Network:
-        shape = structure
-        if not isinstance(shape, Network):
-            shape = _structured(list(network), some, shape, target)
-        return fit_tables(shape, some, alpha, seed, memory_limit=memory_limit).network
+    If that network's arcs were learned from these very cases, each fold learns its own.
+    """
+    if not isinstance(structure, Network):
+        found = discovered(cases, target, bins, keep_na, weights)
+        recipe = Recipe(_checked(structure), found.target, alpha, bins=bins, seed=seed)
+        seen, target = found.cases.seen, found.target or target
+        return cross_validated(recipe, found.network, seen, target, memory_limit, progress)
+    seen, recipe = matched(structure, cases, unknown, weights).seen, Recipe(alpha=alpha, seed=seed)
+    if structure.recipe and is_repeatable(structure, seen):
+        recipe = with_structure_of(structure.recipe, recipe)
+        return cross_validated(
+            recipe, _unlearned(structure), seen, str(target), memory_limit, progress
+        )
+    judgement = cross_validated(recipe, structure, seen, str(target), memory_limit, progress)
+    return replace(judgement, held_out="", seen=True) if has_seen(structure, seen) else judgement
 
-    return cross_validated(learned, network, states, target, seed, memory_limit, progress)
 
-
+@lacking("method")
 def judge(
     network: Network,
     cases: Any,
     target: str,
     *,
-    smoothing: Smoothing | None = None,
+    weights: Any = None,
     unknown: str = "error",
-    progress: Progress | None = None,
+    progress: validation.Progress | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Judgement:
-    """How well the network foretells the target's column from the others.
+    """How well the network, as it is, foretells the target's column from the others.
 
-    Tables that were learned from these very cases are learned again without each row's fold.
-    `smoothing` says how they were smoothed, where that was not by one alpha alone.
+    The result is marked `seen` if the network's recipe shows that it learned from these cases.
     """
-    states, target = states_of(network, cases, unknown)[0], str(target)
-    seen = was_learned_from(network, states)
-    if seen and smoothing is None and (alpha := smoothing_alpha(network)) is not None:
-        smoothing = Smoothing(alpha)
-    if not seen or smoothing is None:
-        found = judge_rows(network, states, target, memory_limit, progress)
-        return replace(found, seen=seen)
-    weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas
-    edited = [node for node in network if node.counts is None]
-
-    def learned(some: Ints) -> Network:
-        tables = fit_tables(network, some, weights[0], memory_limit=memory_limit).network
-        return resmoothed(tables, *weights).with_node(*edited)
-
-    found = cross_validated(learned, network, states, target, 0, memory_limit, progress)
-    how = f"{found.held_out} of the learned tables, with alpha {smoothing.alpha:g}"
-    return replace(found, held_out=how)
+    seen = matched(network, cases, unknown, weights).seen
+    found = judge_rows(network, seen, str(target), memory_limit, progress)
+    return replace(found, seen=has_seen(network, seen))
 
 
-def states_of(network: Network, cases: Any, unknown: str = "error") -> tuple[Ints, tuple[str, ...]]:
-    """(nodes, rows) state indices, and the columns that name no node."""
-    lenient = is_lenient(unknown)
-    if not isinstance(network, Network) or not len(network):
-        raise InvalidArgument(f"Give a network with nodes and then cases, not {network!r} first.")
-    if isinstance(cases, np.ndarray | list | tuple):
-        return checked_states(network, state_indices(network, cases)), ()
-    table = MatchedTable(network, cases, (), lenient)
-    warn_of(doubts_of_counts(table.match.ignored))
-    return table.read(slice(0, table.rows)).T, table.match.ignored
+@lacking("method")
+def assess(
+    network: Network,
+    cases: Any,
+    target: str,
+    progress: validation.Progress | None = None,
+    memory_limit: float = DEFAULT_MEMORY_LIMIT,
+) -> Assessment:
+    """`judge`, and where that flatters the network, cross-validation too."""
+    cases = matched(network, cases)
+    seen, recipe = cases.seen, network.recipe
+    if recipe is None or seen.rows < 2 or not is_repeatable(network, seen):
+        return Assessment(
+            judge(network, cases, target, progress=progress, memory_limit=memory_limit)
+        )
+    held_out = cross_validated(recipe, _unlearned(network), seen, target, memory_limit, progress)
+    given = judge(network, cases, target, memory_limit=memory_limit)
+    return Assessment(given, held_out, recipe.outline != outline(network))
 
 
-def _discovered(
-    cases: Any, target: str | None, bins: int, keep_na: bool
-) -> tuple[Discovery, str | None]:
-    columns = [str(name) for name in columns_of(cases).by_name]
-    if target is not None:
-        position = Names(columns).find(str(target))
-        if position is None or position < 0:
-            raise unknown_name(f"There is no column {target!r}", target, columns)
-        target = columns[position]
-    warn_of(doubts_of_counts(columns))
-    found = discover(cases, target, bins, keep_na)
+def discovered(cases: Any, target: str | None, bins: int, keep_na: bool, weights: Any) -> Discovery:
+    if isinstance(cases, Discovery):
+        return cases
+    found = discover(as_rows(cases, None), target, bins, keep_na, weights)
     warn_of(found.doubts)
-    return found, target
+    return found
 
 
-def _structured(nodes: list[Node], states: Ints, structure: str, target: str | None) -> Network:
-    names, sizes = [node.name for node in nodes], np.array([len(node.states) for node in nodes])
-    parents = learn_parents(
-        structure, states, sizes, None if target is None else names.index(target)
-    )
-    return Network(
-        node.replace(table=np.ones(sizes[[number, *own]]), parents=[names[it] for it in own])
-        for number, (node, own) in enumerate(zip(nodes, parents, strict=True))
-    )
+def _checked(structure: str) -> str:
+    if structure not in STRUCTURES:
+        raise unknown_name(f"There is no structure {structure!r}", structure, STRUCTURES)
+    return structure
+
+
+def _learned(
+    recipe: Recipe,
+    network: Network,
+    seen: Observations,
+    progress: fitting.Progress | None,
+    memory_limit: float,
+) -> Fit:
+    found = follow(recipe, network, seen, progress, memory_limit)
+    return replace(found, network=recorded(found.network, recipe, seen))
+
+
+def _unlearned(network: Network) -> Network:
+    """So that no fold can keep a table that the held-out rows went into."""
+    learned = (node for node in network if node.counts is not None)
+    return network.with_node(*(it.replace(table=np.ones(it.table.shape)) for it in learned))

@@ -6,20 +6,37 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import MISSING, Ints
-from ...engine.bins import bin_names, quantile_edges
-from ...engine.errors import InvalidArgument, TooLarge
+from ...engine.arrays import MISSING, Floats, Ints
+from ...engine.errors import FormatError, InvalidArgument, Remedy, TooLarge
+from ...engine.learning import Observations
+from ...engine.learning.binning import binned, states_in
+from ...engine.network import Network
 from ...engine.node import Node
+from ...engine.numerals import parse_number
 from ...engine.phrases import listed
-from ..columns import columns_of, declared_order
-from ..names import ID_NAME
-from ..numerals import doubtful, in_percent
+from ...engine.recipe import Recipe
+from ...engine.scales import spelled_interval
+from ..cells import MARKED
+from ..columns import Columns, columns_of, declared_order
+from ..matching.cases import Matched
+from ..matching.tables import CellReader, blank_remedy
+from ..matching.weights import (
+    candidates,
+    checked_weights,
+    doubts_of_weights,
+    is_netica_weight,
+    unnamed_weights,
+)
+from ..names import ID_NAME, ROW_LABEL, TOTAL, find_column
+from ..rows import Place, Rows
 from .spellings import Spellings
 
 MOST_COLUMNS = 2000
 MOST_STATES = 50
 MOST_UNBINNED = 10
 FEWEST_IN_AN_ID = 10
+MOST_CROSSED = 10_000
+"""Rows of a table that may be a cross-tabulation whose counts have no telling name."""
 
 _SCALES = [
     *("none", "never", "very low", "low", "small", "mild", "medium", "moderate", "normal"),
@@ -28,108 +45,203 @@ _SCALES = [
 
 
 class Discovery(NamedTuple):
-    """nodes: without arcs. states: (nodes, rows). left_out: by column, the reason.
+    """network: without arcs. left_out: by column, the reason.
 
     doubts: sentences on what may have been misread.
     """
 
-    nodes: list[Node]
-    states: Ints
+    network: Network
+    cases: Matched
+    target: str | None
     left_out: Mapping[str, str]
     na_as_blank: tuple[str, ...]
     doubts: tuple[str, ...]
+
+
+class _Column(NamedTuple):
+    """codes: for each row, the number of its spelling or MISSING."""
+
+    spellings: Spellings
+    codes: Ints
+    is_ranked: bool
+    lost_na: bool
+
+    def numbers(self) -> Floats:
+        return np.array([*self.spellings.numbers(), None], dtype=float)[self.codes]
 
 
 class _LeftOut(Exception):
     pass
 
 
-def discover(table: Any, target: str | None, bins: int, keep_na: bool) -> Discovery:
-    if not isinstance(bins, int) or not 2 <= bins <= MOST_STATES:
-        raise InvalidArgument(f"bins must be a whole number from 2 to {MOST_STATES}, not {bins!r}.")
-    columns = columns_of(table)
+def discover(rows: Rows, target: str | None, bins: int, keep_na: bool, weights: Any) -> Discovery:
+    bins = Recipe(bins=bins).bins
+    columns, reader = columns_of(rows.cells), CellReader(rows.conventions)
     if len(columns.by_name) > MOST_COLUMNS:
         raise TooLarge(f"A structure is learned from at most {MOST_COLUMNS:,} columns.")
-    if len({len(column) for column in columns.by_name.values()}) > 1:
-        raise InvalidArgument("The columns differ in length.")
-    nodes, states, left_out, na_as_blank = [], [], {}, []
-    merged: list[str] = []
-    for name, column in columns.by_name.items():
-        ranked = declared_order(table, name)
-        ranked = ranked if len(ranked) <= MOST_STATES else []
-        spellings = Spellings(ranked)
-        codes = columns.encode(column, spellings)
-        if spellings.has_na and None in spellings.numbers()[0]:
-            if keep_na:
-                codes = columns.encode(column, spellings := Spellings(ranked, keep_na=True))
-            else:
-                na_as_blank.append(str(name))
+    count = columns.rows
+    target = None if target is None else str(find_column(columns.by_name, target))
+    reader.decimals.look_at(columns)
+    read = {str(name): _read(rows, columns, name, reader, keep_na) for name in columns.by_name}
+    if not rows.conventions.rows_are_cases:
+        _refuse_totals(read, rows.place)
+    is_undecided = weights is None
+    weighing = _weight_column(read, target, weights, count)
+    if weighing is not None:
+        weights = read.pop(weighing).numbers()
+    has_weights = weights is not None and weights is not False
+    weights = checked_weights(weights, count, rows.place, weighing) if has_weights else None
+
+    nodes: list[Node] = []
+    states, left_out = [], {}
+    numbers: dict[int, Floats] = {}
+    for name, column in read.items():
         try:
-            _check_usable(str(name), spellings.texts, codes)
-            node, order = (
-                _uniform(str(name), spellings.texts, list(range(len(spellings.texts))))
-                if ranked
-                else _node(str(name), spellings, codes, bins, str(name) == target)
-            )
+            node, codes, raw = _node(name, column, bins, weights, name == target, rows.place)
         except _LeftOut as reason:
-            if str(name) == target:
+            if name == target:
                 raise InvalidArgument(f"The target {target!r} cannot be used: {reason}.") from None
-            left_out[str(name)] = str(reason)
+            left_out[name] = str(reason)
         else:
+            numbers |= {} if raw is None else {len(nodes): raw}
             nodes.append(node)
-            merged += [f"{a!r} as {b!r} in {node.name}" for a, b in spellings.merged.items()]
-            states.append(np.append(order, MISSING).astype(np.int8)[codes])
+            states.append(codes.astype(np.int8))
     if not nodes:
         reasons = "; ".join(f"{name!r}, as {why}" for name, why in list(left_out.items())[:5])
         raise InvalidArgument(f"No column can be learned from. Left out: {reasons or 'none'}.")
-    return Discovery(nodes, np.array(states), left_out, tuple(na_as_blank), _doubts(nodes, merged))
+    network = Network(nodes)
+    used = {name: read[name] for name in network.names}
+    doubts = _doubts(network, used)
+    if is_undecided and not has_weights:
+        doubts += doubts_of_weights(n.name for n in nodes if n.bins and n.name != target)
+    seen = Observations(np.array(states), weights, numbers)
+    return Discovery(
+        network,
+        Matched(seen, rows.place, weighing, reader=reader),
+        target,
+        left_out,
+        tuple(name for name, column in used.items() if column.lost_na),
+        tuple(doubts),
+    )
 
 
-def _doubts(nodes: list[Node], merged: list[str]) -> tuple[str, ...]:
+def _read(rows: Rows, columns: Columns, name: Any, reader: CellReader, keep_na: bool) -> _Column:
+    ranked = declared_order(rows.cells, name) or [*rows.conventions.states.get(name, ())]
+    ranked = ranked if len(ranked) <= MOST_STATES else []
+    # Among words, 1,200 is one more word, and no cause for a question.
+    decimal = reader.decimal(columns, name) if reader.decimals.applies_to(name) else lambda: None
+
+    def spelled(*options: bool) -> tuple[Spellings, Ints]:
+        spellings = Spellings(ranked, reader.blanks, decimal, *options)
+        return spellings, columns.encode(columns.by_name[name], spellings)
+
+    spellings, codes = spelled()
+    na_among_words = spellings.has_na and None in spellings.values
+    any_case = bool(spellings.apart_by_case()) and spellings.is_a_known_pair()
+    if any_case or (keep_na and na_among_words):
+        spellings, codes = spelled(keep_na and na_among_words, any_case)
+    reader.marked += int(np.count_nonzero(codes == MARKED))
+    codes = np.maximum(codes, MISSING).astype(np.min_scalar_type(-1 - len(spellings.texts)))
+    return _Column(spellings, codes, bool(ranked), na_among_words and not keep_na)
+
+
+def _weight_column(
+    read: dict[str, _Column], target: str | None, weights: Any, rows: int
+) -> str | None:
+    if isinstance(weights, str):
+        if (name := find_column(read, weights)) == target:
+            raise InvalidArgument(f"The column {name!r} cannot be both the target and the weights.")
+        return name
+    if weights is not None:
+        return None
+    names = [*candidates(read), *[*read][-1:] * (rows <= MOST_CROSSED)]
+    numbers = {name: read[name].numbers() for name in names if name != target}
+
+    def others(name: str) -> Ints:
+        labels = (name, *filter(_only_labels_rows, read))
+        codes = [column.codes for other, column in read.items() if other not in labels]
+        return np.array(codes, dtype=np.int32).reshape(len(codes), rows)
+
+    return unnamed_weights(numbers, others)
+
+
+def _refuse_totals(read: dict[str, _Column], place: Place) -> None:
+    """A row named Total whose number is the sum of some above it would count its cases twice."""
+    named = [
+        np.flatnonzero(np.isin(column.codes, codes))
+        for column in read.values()
+        if not column.is_ranked
+        and len(column.spellings.texts) <= MOST_CROSSED
+        and (codes := [n for n, it in enumerate(column.spellings.texts) if TOTAL.fullmatch(it)])
+    ]
+    totals = np.unique(np.concatenate(named)).tolist() if named else []
+    for column in read.values() if totals else ():
+        values = np.nan_to_num(column.numbers())
+        sums = [row for row in totals[:20] if _sums_rows_above(values, row)]
+        if 3 * len(sums) >= len(totals[:20]):
+            raise FormatError(
+                f"{place(sums[0])}: This looks like a total of other rows, and not like a case. "
+                f"Rows with such a name: {len(totals):,}. Take them out."
+            ).advising(Remedy("skip_lines", None, "to say which lines are no cases", "read_table"))
+
+
+def _sums_rows_above(values: Floats, row: int) -> bool:
+    above = values[:row][::-1]
+    is_sum = np.isclose(above.cumsum(), values[row]) & (np.cumsum(above != 0) > 1)
+    return bool(values[row] > 2 and is_sum.any())
+
+
+def _doubts(network: Network, columns: dict[str, _Column]) -> list[str]:
     doubts = []
-    if merged:  # rightly for Yes and yes, but not for the genotypes AA and Aa
+    spellings = {name: column.spellings for name, column in columns.items()}
+    merged = [f"{a!r} as {b!r} in {n}" for n, it in spellings.items() for a, b in it.merged.items()]
+    if merged:
         doubts.append(f"Cells that differ only in case or spaces are one state: {listed(merged)}.")
-    echoed = [node.name for node in nodes if node.name in node.states and not node.name.isdigit()]
-    if len(echoed) > 1 and 2 * len(echoed) > len(nodes):
+    if apart := [f"{text!r} in {n}" for n, it in spellings.items() for text in it.apart_by_case()]:
+        doubts.append(f"Symbols that differ only in case are different states: {listed(apart)}.")
+    echoed = [
+        node.name
+        for node in network
+        if (node.name in node.states and not node.name.isdigit())
+        or (parse_number(node.name) or 0) % 1
+    ]
+    if len(echoed) > 1 and 2 * len(echoed) > len(network):
         doubts.append(
-            f"The names of the columns, such as {echoed[0]!r}, are among their cells too. The "
+            f"The names of the columns, such as {echoed[0]!r}, look like their cells. The "
             "table may have no header, or repeat it further down."
         )
-    return tuple(doubts)
+    return doubts
 
 
-def _check_usable(name: str, texts: list[str], codes: Ints) -> None:
-    if codes.max(initial=MISSING) == MISSING:
-        raise _LeftOut("it is empty")
-    if len(texts) < 2:
-        raise _LeftOut("it has one value only")
-    if not name.strip():
-        raise _LeftOut("it has no name")
-
-
-def _uniform(name: str, texts: list[str], order: list[int]) -> tuple[Node, Ints]:
-    return Node(name, [texts[at] for at in order], np.ones(len(order))), np.argsort(order)
+def _only_labels_rows(name: str) -> bool:
+    return not name.strip() or bool(ROW_LABEL.fullmatch(name))
 
 
 def _node(
-    name: str, spellings: Spellings, codes: Ints, bins: int, is_target: bool
-) -> tuple[Node, Ints]:
-    """The node, and the state of each of the spellings."""
-    texts, filled = spellings.texts, codes[codes >= 0]
-    if len(texts) > MOST_UNBINNED and (cell := doubtful(spellings.typed)):
-        raise InvalidArgument(
-            f"In column {name!r}, {cell!r} could be thousands or a fraction. Save the numbers "
-            "without a thousands separator and with a decimal point, or as xlsx."
-        )
-    numbers, percent = spellings.numbers()
-    words = [text for text, number in zip(texts, numbers, strict=True) if number is None]
-    if words and len(texts) - len(words) > max(MOST_UNBINNED, 4 * len(words)):
-        raise InvalidArgument(
-            f"Column {name!r} holds numbers, but also {words[0]!r:.60}. Make such cells numbers, "
-            "or blank."
-        )
-    mostly_distinct = len(texts) >= FEWEST_IN_AN_ID and len(texts) > len(filled) / 2
-    if words:
+    name: str, column: _Column, bins: int, weights: Floats | None, is_target: bool, place: Place
+) -> tuple[Node, Ints, Floats | None]:
+    """The node, each row's state, and its number if the column is binned."""
+    spellings, codes = column.spellings, column.codes
+    texts, filled = spellings.texts, np.count_nonzero(codes >= 0)
+    if not filled:
+        raise _LeftOut("it is empty")
+    if len(texts) < 2:
+        raise _LeftOut("it has one value only")
+    if _only_labels_rows(name):
+        raise _LeftOut("it looks like an ID" if name.strip() else "it has no name")
+    if is_netica_weight(name):
+        raise _LeftOut("it is a count of cases")
+    numbers = spellings.numbers()
+    words = [at for at, number in enumerate(numbers) if number is None]
+    mostly_distinct = len(texts) >= FEWEST_IN_AN_ID and len(texts) > filled / 2
+    if column.is_ranked:
+        order = list(range(len(texts)))
+    elif words:
+        if len(texts) - len(words) > max(MOST_UNBINNED, 4 * len(words)):
+            raise InvalidArgument(
+                f"{place(int((codes == words[0]).argmax()))}: Column {name!r} holds numbers, but "
+                f"also {texts[words[0]]!r:.60}. Make such cells numbers, or blank."
+            ).advising(*blank_remedy(texts[words[0]]))
         if mostly_distinct or len(texts) > MOST_STATES:
             raise _LeftOut(
                 f"it looks like an ID or free text, with {len(texts):,} different values"
@@ -137,22 +249,23 @@ def _node(
         order = sorted(range(len(texts)), key=lambda at: _natural(texts[at]))
     else:
         values = np.array(numbers, dtype=float)
-        whole = not percent and bool((values == values.round()).all())
-        counts_rows = len(texts) == len(filled) == np.ptp(values) + 1
+        whole = not spellings.in_percent and bool((values == values.round()).all())
+        counts_rows = len(texts) == filled == np.ptp(values) + 1
         if not is_target and whole and mostly_distinct and (counts_rows or ID_NAME.search(name)):
             raise _LeftOut("it looks like an ID")
         if len(texts) > (MOST_STATES if is_target and whole else MOST_UNBINNED):
-            edges = quantile_edges(values[filled], bins)
-            names = in_percent(bin_names(edges)) if percent else bin_names(edges)
-            node = Node(name, names, np.ones(len(names)), bins=edges)
-            return node, np.searchsorted(edges, values, side="right")
+            node = binned(name, raw := column.numbers(), weights, bins, spellings.in_percent)
+            return node, states_in(node, raw), raw
         order = values.argsort().tolist()
-    return _uniform(name, texts, order)
+    node = Node(name, [texts[at] for at in order], np.ones(len(order)))
+    return node, np.append(np.argsort(order), MISSING)[codes], None
 
 
-def _natural(text: str) -> tuple[int, list[Any]]:
-    """Puts "day 2" before "day 10", and "low" before "high"."""
+def _natural(text: str) -> tuple[int, float, list[Any], str]:
+    """Puts "day 2" before "day 10", "low" before "high", and "<5" before "5 to 9"."""
     lower = text.casefold()
     parts = re.split(r"(\d{1,15}(?:\.\d+)?)", lower)
     rank = _SCALES.index(lower) if lower in _SCALES else len(_SCALES)
-    return rank, [float(part) if at % 2 else part for at, part in enumerate(parts)]
+    interval = spelled_interval(text)
+    pieces = [float(part) if at % 2 else part for at, part in enumerate(parts)]
+    return rank, interval.low if interval else np.inf, pieces, text

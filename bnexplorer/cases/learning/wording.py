@@ -2,25 +2,33 @@
 
 from math import isnan
 
+from ...engine.figures import rounded
 from ...engine.learning import Fit
 from ...engine.metrics import Judgement
 from ...engine.phrases import counted, listed
+from ...engine.recipe import GIVEN
+from . import Assessment
 
 MOST_NAMED = 10
 
 
 def describe_fit(fit: Fit) -> list[str]:
     how = f"{counted(len(fit.objective), 'iteration')} of EM" if fit.objective else "counting"
-    lines = [
-        f"Learned {counted(len(fit.network), 'table')} from {counted(fit.rows, 'case')} by {how}."
-    ]
+    tables = counted(len(fit.network) - len(fit.kept), "table")
+    lines = [f"Learned {tables} from {counted(fit.cases, 'case')} by {how}."]
     if not fit.converged:
         lines.append("EM was still gaining when it reached its limit, so the tables are not final.")
-    if fit.hidden:
-        lines.append(f"No case has a value for {_some(list(fit.hidden))}.")
+    if fit.kept:
+        lines.append(f"Kept as they were, as the cases say nothing of them: {_some([*fit.kept])}.")
+    if hidden := [name for name in fit.hidden if name not in fit.kept]:
+        lines.append(
+            f"No case has a value for {_some(hidden)}. EM inferred such nodes from their effects, "
+            "so their states may no longer mean what their names say."
+        )
     if fit.na_as_blank:
         lines.append(f"NA was taken as a blank, not as a state, in {_some([*fit.na_as_blank])}.")
-    if binned := [node.name for node in fit.network if node.bins]:
+    is_own = fit.network.recipe is not None and fit.network.recipe.structure != GIVEN
+    if binned := [node.name for node in fit.network if node.bins and is_own]:
         lines.append(f"Binned: {_some(binned)}.")
     for reason in dict.fromkeys(fit.left_out.values()):
         columns = [name or "(no name)" for name, why in fit.left_out.items() if why == reason]
@@ -30,29 +38,40 @@ def describe_fit(fit: Fit) -> list[str]:
     return lines
 
 
-def describe_rows(judgement: Judgement) -> list[str]:
-    """Which rows the figures cover."""
-    judged, impossible = int(judgement.judged.sum()), int(judgement.impossible.sum())
-    unlabelled = len(judgement.truth) - judged - impossible
-    name = judgement.target.name
-    if judgement.held_out:
-        lines = [f"Judged on {counted(judged, 'held-out row')} ({judgement.held_out})."]
+def describe_rows(assessment: Assessment) -> list[str]:
+    """Which rows the leading figures cover."""
+    found, given = assessment.leading, assessment.given
+    judged, impossible = found.cases(found.judged), found.cases(found.impossible)
+    unlabelled, unit = found.cases((found.truth < 0) & ~found.impossible), found.unit
+    if found.held_out:
+        lines = [f"Judged on {counted(judged, f'held-out {unit}')} ({found.held_out})."]
     else:
-        lines = [f"Judged on {counted(judged, 'row')}, with the model as it is."] * bool(judged)
-    if judgement.seen:
-        lines.append("The model learned from these very rows, so the figures flatter it.")
+        lines = [f"Judged on {counted(judged, unit)}, with the model as it is."] * bool(judged)
+    if assessment.edited:
+        lines.append("These figures are of the learning alone, without the changes made since.")
+    if given.seen:
+        flattered = ", ".join(f"{name} {figure}" for name, figure in figures(given).items())
+        lines.append(
+            "The model learned from these very rows, so "
+            + (
+                f"on them it flatters itself: {flattered}."
+                if found.held_out
+                else "the figures flatter it."
+            )
+        )
     if unlabelled:
         lines.append(
-            f"Scored but not judged, for want of a true {name}: {counted(unlabelled, 'row')}."
+            f"Scored but not judged, for want of a true {found.target.name}: "
+            f"{counted(unlabelled, unit)}."
         )
     if impossible:
-        lines.append(f"Impossible in the model, and so left out: {counted(impossible, 'row')}.")
+        lines.append(f"Impossible in the model, and so left out: {counted(impossible, unit)}.")
     return lines
 
 
 def figures(judgement: Judgement) -> dict[str, str]:
     found = {"Accuracy": judgement.accuracy, "Log loss": judgement.log_loss, "AUC": judgement.auc}
-    return {name: f"{it:.3f}".replace("inf", "∞") for name, it in found.items() if not isnan(it)}
+    return {name: rounded(it, 3).replace("inf", "∞") for name, it in found.items() if not isnan(it)}
 
 
 def _some(names: list[str]) -> str:

@@ -8,6 +8,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +19,8 @@ from ...formats.files import FilePath
 from ..files import open_table, table_writer
 from ..files.parquet import Folder, find_folder
 from ..files.reading import naming_errors
+from ..files.writing import is_parquet
+from ..rows import USUAL, Conventions
 from .streaming import ChunkScorer, Progress, Summary, score_source
 
 Task = Callable[[], Summary]
@@ -30,6 +33,7 @@ def score_folder(
     scheduler: str | None = None,
     lenient: bool = False,
     progress: Progress = lambda *_: None,
+    conventions: Conventions = USUAL,
 ) -> Summary:
     """A destination without a suffix is a new folder of parts; any other is one table.
 
@@ -37,10 +41,11 @@ def score_folder(
     """
     with naming_errors(os.fspath(path)):
         folder = find_folder(Path(path))
-    whole = ChunkScorer(scorer, folder.source(), lenient)
+    typed = names_a_folder(destination) or is_parquet(destination)
+    whole = ChunkScorer(scorer, replace(folder.source(), conventions=conventions), lenient, typed)
     with _parts_of(destination, len(folder.files), whole) as outputs:
         tasks: list[Task] = [
-            partial(_score_part, scorer, part, output, lenient)
+            partial(_score_part, scorer, part, output, conventions, lenient, typed)
             for part, output in zip(folder.parts(), outputs, strict=True)
         ]
         if scheduler is None:
@@ -65,8 +70,11 @@ def names_a_folder(destination: FilePath | BinaryIO) -> bool:
     )
 
 
-def _score_part(scorer: Scorer, part: Folder, output: Path, lenient: bool) -> Summary:
-    return score_source(scorer, part.source(), output, lenient)
+def _score_part(
+    scorer: Scorer, part: Folder, output: Path, conventions: Conventions, lenient: bool, typed: bool
+) -> Summary:
+    source = replace(part.source(), conventions=conventions)
+    return score_source(scorer, source, output, lenient, typed=typed)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-"""Add result columns to a table, keeping its kind."""
+"""Scores as columns, added to a table of any kind."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,76 +10,51 @@ import numpy as np
 from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.batch import Scores
 from ...engine.network import Network
-from ..columns import as_narwhals, is_arrow, is_instance
+from ..columns import as_narwhals, columns_of, holds_text, is_arrow, is_instance
+from ..matching.nodes import match_columns
 from ..names import distinct_names
 
-
-def with_results(table: Any, network: Network, scores: Scores) -> Any:
-    """A new table: the given columns, then the results. What has no answer is null."""
-    if isinstance(table, Mapping):
-        return {
-            **table,
-            **{
-                name: column.as_objects() if isinstance(column, Labels) else column
-                for name, column in result_columns(network, scores, table).items()
-            },
-        }
-    if is_arrow(table):
-        return _arrow_with_results(table, network, scores)
-    if is_instance(table, "pandas", "DataFrame"):
-        return _pandas_with_results(table, network, scores)
-
-    import narwhals
-
-    frame = as_narwhals(table)
-    series = partial(narwhals.new_series, backend=frame.implementation)
-    return frame.with_columns(
-        series(name, column.as_objects().tolist(), narwhals.String)
-        if isinstance(column, Labels)
-        else series(name, column).fill_nan(None)
-        for name, column in result_columns(network, scores, frame.columns).items()
-    ).to_native()
-
-
-def _pandas_with_results(frame: Any, network: Network, scores: Scores) -> Any:
-    """Adding columns one at a time, as narwhals does, is slow in pandas and draws its warning."""
-    import pandas as pd
-
-    added = {
-        name: pd.array(column.as_objects(), "string") if isinstance(column, Labels) else column
-        for name, column in result_columns(network, scores, frame.columns).items()
-    }
-    return pd.concat([frame, pd.DataFrame(added, index=frame.index)], axis=1)
-
-
-def _arrow_with_results(table: Any, network: Network, scores: Scores) -> Any:
-    import pyarrow as pa
-
-    from ..arrow import labels, numbers
-
-    added = {
-        name: labels(*column) if isinstance(column, Labels) else numbers(column, ~np.isnan(column))
-        for name, column in result_columns(network, scores, table.column_names).items()
-    }
-    fields = [*table.schema, *(pa.field(name, column.type) for name, column in added.items())]
-    return type(table).from_arrays(
-        [*table.columns, *added.values()], schema=pa.schema(fields, table.schema.metadata)
-    )
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
 class Labels(NamedTuple):
-    """A column of text: `names[code]` for each row, and nothing where the code is -1."""
+    """A column of `values[code]` for each row, and nothing where the code is -1."""
 
-    names: tuple[str, ...]
+    values: tuple[str, ...] | tuple[int, ...] | tuple[bool, ...]
     codes: Ints
 
+    @property
+    def kind(self) -> type:
+        return type(self.values[0])
+
     def as_objects(self) -> Any:
-        return np.array([*self.names, None], dtype=object)[self.codes]
+        return np.array([*self.values, None], dtype=object)[self.codes]
 
 
-def result_columns(
-    network: Network, scores: Scores, taken: Iterable[Any] = ()
-) -> dict[str, Floats | Labels]:
+Results = dict[str, Floats | Labels]
+
+
+def with_results(table: Any, network: Network, scores: Scores, typed: bool = True) -> Any:
+    """A new table: the given columns, then the results. What has no answer is null.
+
+    If `typed`, whole-number and boolean labels are not text, unless the target's own column is.
+    """
+    names = list(table.column_names if is_arrow(table) else getattr(table, "columns", table))
+    as_text = _targets_in_text(table, network, scores) if typed else list(scores)
+    results = _result_columns(network, scores, names, as_text)
+    if isinstance(table, Mapping):
+        added = {k: it.as_objects() if isinstance(it, Labels) else it for k, it in results.items()}
+        return {**table, **added}
+    if is_arrow(table):
+        return _added_in_arrow(table, results)
+    if is_instance(table, "pandas", "DataFrame"):
+        return _added_in_pandas(table, results)
+    return _added_in_narwhals(table, results)
+
+
+def _result_columns(
+    network: Network, scores: Scores, taken: Iterable[Any], as_text: list[str]
+) -> Results:
     """P(NODE=STATE)... and best(NODE) for each target, then log_evidence and status.
 
     A name that is `taken` by the table's own columns gets a number.
@@ -89,12 +65,79 @@ def result_columns(
         states = network[target].states
         columns += zip([f"P({target}={state})" for state in states], probabilities.T, strict=True)
         best = np.where(unanswered, MISSING, probabilities.argmax(axis=1))
-        columns.append((f"best({target})", Labels(states, best)))
-    if scores.log_evidence is None:
-        answered, log_evidence = "approximate", np.where(scores.impossible, -np.inf, np.nan)
-    else:
-        answered, log_evidence = "ok", scores.log_evidence
+        labels = states if target in as_text else _in_own_type(states)
+        columns.append((f"best({target})", Labels(labels, best)))
+    log_evidence = scores.log_evidence
+    if log_evidence is None:
+        log_evidence = np.where(scores.impossible, -np.inf, np.nan)
+    answered = "approximate" if scores.approximate else "ok"
     status = Labels((answered, "impossible", "unsettled"), scores.impossible + 2 * scores.unsettled)
     columns += [("log_evidence", log_evidence), ("status", status)]
     names = distinct_names([name for name, _ in columns], taken)
     return {name: column for name, (_, column) in zip(names, columns, strict=True)}
+
+
+def _in_own_type(states: tuple[str, ...]) -> Any:
+    """
+    >>> _in_own_type(("2", "10")), _in_own_type(("FALSE", "TRUE")), _in_own_type(("01", "02"))
+    ((2, 10), (False, True), ('01', '02'))
+    """
+    if all(map(_WHOLE.fullmatch, states)):
+        return tuple(map(int, states))
+    if sorted(state.casefold() for state in states) == ["false", "true"]:
+        return tuple(state.casefold() == "true" for state in states)
+    return states
+
+
+def _targets_in_text(table: Any, network: Network, scores: Scores) -> list[str]:
+    """So that the best label can be compared with the true one."""
+    typed = [name for name, states in scores.states.items() if _in_own_type(states) is not states]
+    if not typed or not (columns := columns_of(table)).by_name:
+        return []
+    used = match_columns(network, columns.by_name).used
+    own = {name: columns.by_name[used[name]] for name in typed if name in used}
+    return [name for name, column in own.items() if holds_text(columns, column)]
+
+
+def _added_in_narwhals(table: Any, results: Results) -> Any:
+    import narwhals
+
+    frame = as_narwhals(table)
+    series = partial(narwhals.new_series, backend=frame.implementation)
+    kinds: dict[type, Any] = {str: narwhals.String, int: narwhals.Int64, bool: narwhals.Boolean}
+    return frame.with_columns(
+        series(name, column.as_objects().tolist(), kinds[column.kind])
+        if isinstance(column, Labels)
+        else series(name, column).fill_nan(None)
+        for name, column in results.items()
+    ).to_native()
+
+
+def _added_in_pandas(frame: Any, results: Results) -> Any:
+    """Adding columns one at a time, as narwhals does, is slow in pandas and draws its warning."""
+    import pandas as pd
+
+    kinds = {str: "string", int: "Int64", bool: "boolean"}
+    added = {
+        name: pd.array(it.as_objects(), kinds[it.kind]) if isinstance(it, Labels) else it
+        for name, it in results.items()
+    }
+    return pd.concat([frame, pd.DataFrame(added, index=frame.index)], axis=1)
+
+
+def _added_in_arrow(table: Any, results: Results) -> Any:
+    import pyarrow as pa
+
+    from ..arrow import labels, numbers
+
+    kinds = {str: pa.string(), int: pa.int64(), bool: pa.bool_()}
+    added = {
+        name: labels([*map(str, it.values)], it.codes).cast(kinds[it.kind])
+        if isinstance(it, Labels)
+        else numbers(it, ~np.isnan(it))
+        for name, it in results.items()
+    }
+    fields = [*table.schema, *(pa.field(name, column.type) for name, column in added.items())]
+    return type(table).from_arrays(
+        [*table.columns, *added.values()], schema=pa.schema(fields, table.schema.metadata)
+    )

@@ -1,6 +1,5 @@
 """Score any source of chunks and write the results, in bounded memory."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO
@@ -8,14 +7,15 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from ...engine.arrays import Ints
 from ...engine.batch import Scorer
-from ...engine.network import Network
 from ...formats.files import FilePath
 from ..arrow import empty_table
 from ..files import Chunk, Reading, Source, table_writer
+from ..files.writing import is_parquet
 from ..matching.nodes import ColumnMatch, match_columns
-from ..matching.tables import MatchedTable, counted_from_zero, doubts_of_counts, warn_of
+from ..matching.tables import CellReader, MatchedTable
+from ..matching.wording import Blanked
+from ..rows import counted_from_zero
 from .results import with_results
 
 MOST_CELLS = 16_000_000
@@ -32,19 +32,20 @@ class Summary:
 
     without_findings: rows in which every used cell was missing, such as a row of totals.
     first_without_findings: the place of one such row, the first in its file.
-    unknown_cells: by column, the cells that named no state and were taken as missing.
+    decimals: how numbers were read, in words, where that needs saying.
     """
 
     columns: ColumnMatch
     added_columns: list[str]
-    exact: bool
+    approximate: bool
     reading: Reading
     rows: int = 0
     impossible: int = 0
     unsettled: int = 0
     without_findings: int = 0
     first_without_findings: str = ""
-    unknown_cells: Counter[str] = field(default_factory=Counter)
+    blanked: Blanked = field(default_factory=Blanked)
+    decimals: list[str] = field(default_factory=list)
 
     def add(self, other: "Summary") -> None:
         self.rows += other.rows
@@ -52,16 +53,20 @@ class Summary:
         self.unsettled += other.unsettled
         self.without_findings += other.without_findings
         self.first_without_findings = self.first_without_findings or other.first_without_findings
-        self.unknown_cells += other.unknown_cells
+        self.blanked += other.blanked
+        self.decimals = self.decimals or other.decimals
 
 
 class ChunkScorer:
     """Scores the chunks of one source, and keeps count in `summary`."""
 
-    def __init__(self, scorer: Scorer, source: Source, lenient: bool = False) -> None:
-        self._scorer, self._lenient = scorer, lenient
+    def __init__(
+        self, scorer: Scorer, source: Source, lenient: bool = False, typed: bool = True
+    ) -> None:
+        self._scorer, self._typed = scorer, typed
+        self._reader = CellReader(source.conventions, lenient)
         columns = match_columns(scorer.network, source.schema.names, scorer.hidden)
-        self.summary = Summary(columns, [], scorer.exact, source.reading)
+        self.summary = Summary(columns, [], scorer.approximate, source.reading)
         self.schema = self._score(Chunk(empty_table(source.schema), counted_from_zero)).schema
         self.summary.added_columns = self.schema.names[len(source.schema) :]
 
@@ -75,7 +80,7 @@ class ChunkScorer:
     def _score(self, chunk: Chunk, first: int = 0, rows: int = 0) -> pa.Table:
         network, cells = self._scorer.network, chunk.cells.slice(first, rows)
         table = MatchedTable(
-            network, cells, self._scorer.hidden, self._lenient, lambda row: chunk.place(first + row)
+            network, cells, self._scorer.hidden, self._reader, lambda row: chunk.place(first + row)
         )
         states = table.read(slice(0, table.rows))
         scores = self._scorer.score(table.rows, states.__getitem__)
@@ -86,8 +91,9 @@ class ChunkScorer:
         if len(blank) and not self.summary.without_findings:
             self.summary.first_without_findings = chunk.place(first + int(blank[0]))
         self.summary.without_findings += len(blank)
-        self.summary.unknown_cells.update(table.unknown_cells)
-        return with_results(cells, network, scores)
+        self.summary.blanked = Blanked.by(self._reader)
+        self.summary.decimals = self._reader.decimals.describe()
+        return with_results(cells, network, scores, self._typed)
 
 
 def score_source(
@@ -96,23 +102,17 @@ def score_source(
     destination: FilePath | BinaryIO,
     lenient: bool = False,
     progress: Progress = lambda *_: None,
+    typed: bool | None = None,
 ) -> Summary:
-    """If `lenient`, a cell that names no state is missing; otherwise it is an error."""
-    chunks = ChunkScorer(scorer, source, lenient)
+    """If `lenient`, a cell that names no state is missing; otherwise it is an error.
+
+    typed: as for `with_results`. CSV is not, so that it keeps the spelling of TRUE.
+    """
+    typed = is_parquet(destination) if typed is None else typed
+    chunks = ChunkScorer(scorer, source, lenient, typed)
     with table_writer(destination, chunks.schema) as write:
         for chunk in source.chunks:
             for table in chunks.scored(chunk):
                 write(table)
             progress(chunks.summary.rows, chunk.progress)
     return chunks.summary
-
-
-def read_states(network: Network, source: Source, lenient: bool) -> tuple[Ints, ColumnMatch]:
-    """A whole source as (rows, nodes) state indices."""
-    match = match_columns(network, source.schema.names)
-    warn_of(doubts_of_counts(match.ignored))
-    parts: list[Ints] = [np.empty((0, len(network)), dtype=np.int8)]
-    for chunk in source.chunks:
-        table = MatchedTable(network, chunk.cells, (), lenient, chunk.place)
-        parts.append(table.read(slice(0, table.rows)))
-    return np.concatenate(parts), match

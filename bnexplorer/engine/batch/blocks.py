@@ -18,24 +18,30 @@ class Answers(NamedTuple):
 
     An impossible row has log_evidence -inf, and a row still without an answer has NaN.
     counts: for EM, the sum over the rows of P(family | row), with all tables end to end.
+    weights: for EM, how many cases each row stands for, if not one.
     """
 
     beliefs: Floats
     log_evidence: Floats
     counts: Floats
+    weights: Floats | None = None
 
     @classmethod
     def blank(cls, states: int, rows: int, entries: int = 0) -> "Answers":
         return cls(np.empty((states, rows)), np.full(rows, np.nan), np.zeros(entries))
 
     def part(self, rows: slice) -> "Answers":
-        return Answers(self.beliefs[:, rows], self.log_evidence[rows], self.counts)
+        return Answers(self.beliefs[:, rows], self.log_evidence[rows], self.counts, self._of(rows))
 
     def fill(self, rows: Ints, solve: "Solver", states: Ints) -> None:
         """Answer the listed rows."""
-        found = Answers.blank(len(self.beliefs), len(rows))._replace(counts=self.counts)
+        found = Answers.blank(len(self.beliefs), len(rows))
+        found = found._replace(counts=self.counts, weights=self._of(rows))
         solve(states[:, rows], found)
-        self.beliefs[:, rows], self.log_evidence[rows], _ = found
+        self.beliefs[:, rows], self.log_evidence[rows] = found[:2]
+
+    def _of(self, rows: slice | Ints) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
 
 
 Solver = Callable[[Ints, Answers], object]

@@ -31,7 +31,7 @@ class CountingTree(SharedTree):
             if algebra is LOGS:
                 joint = np.exp(joint - log_sum_exp(joint, 0))
             joint = np.broadcast_to(joint, (len(joint), rows))
-            weights = 1 / joint.sum(axis=0)
+            weights = (1 if out.weights is None else out.weights) / joint.sum(axis=0)
             if seen:
                 cells = combinations([states[family[axis]] for axis in seen], sizes)
                 found = np.array([np.bincount(cells, it * weights, prod(sizes)) for it in joint])

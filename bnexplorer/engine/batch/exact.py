@@ -9,7 +9,7 @@ from ..arrays import Ints
 from ..exact.job import PLANNING_SECONDS_PER_NODE
 from ..exact.propagation import SAFE_TOTAL
 from ..network import Network
-from .blocks import Answers
+from .blocks import BLOCK_BYTES, Answers
 from .counting_tree import CountingTree
 from .islands import START_SECONDS, Islands, Trial, least_seconds
 from .shared_tree import SharedTree
@@ -24,6 +24,7 @@ class ExactRows:
     """A solver that keeps its plans, as the chunks of one table are mostly alike.
 
     counted: for EM, in place of targets, the nodes whose families are counted.
+    all_or_none: whether no row need be answered if one is too large.
     """
 
     def __init__(
@@ -32,9 +33,10 @@ class ExactRows:
         targets: Sequence[int],
         memory_limit: float,
         counted: Sequence[int] = (),
+        all_or_none: bool = True,
     ) -> None:
         self.network, self.targets, self.memory_limit = network, targets, memory_limit
-        self._counted = counted
+        self._counted, self.all_or_none = counted, all_or_none
         self._trees: dict[tuple[bytes, bool], SharedTree] = {}
 
     def __call__(self, states: Ints, out: Answers) -> None:
@@ -93,10 +95,24 @@ class Ways:
             out.fill(left, self._tree, states)
             return
         for row in left[:, None]:
-            tree = plans.new_tree(states[:, row], repeats=1)
-            blanks = np.count_nonzero(states[:, row] < 0)
+            out.fill(row, self._own_tree(states[:, row], self._memory_limit), states)
+
+    def _own_tree(self, case: Ints, memory_limit: float) -> SharedTree:
+        tree = self._plans.new_tree(case, repeats=1)
+        if tree.job.bytes > memory_limit:
+            blanks = np.count_nonzero(case < 0)
             tree.job.require_memory(self._memory_limit, f"a case with {blanks} blanks")
-            out.fill(row, tree, states)
+        return tree
+
+    def _refuse_early(self) -> None:
+        """A row that no tree can hold is beyond islands too, but they are slow to find it out."""
+        if self._plans.all_or_none and self._tree_row_seconds == np.inf:
+            states, children = self._states, self._network.structure.children
+            # An observed node ties its blank parents together.
+            ties = np.zeros(self._rows, dtype=np.int32)
+            for node, below in enumerate(children):
+                ties += (states[node] < 0) * (states[list(below)] >= 0).sum(axis=0)
+            self._own_tree(states[:, [ties.argmax()]], max(self._memory_limit, BLOCK_BYTES))
 
     @cached_property
     def _tree(self) -> SharedTree:
@@ -125,6 +141,7 @@ class Ways:
         trial = self._tried(planning_share)
         if trial and trial.seconds < planning_share and not trial.unanswered:
             return True
+        self._refuse_early()
         guessing = np.log(self._network.structure.sizes) @ (self._sample >= 0)
         logs = COST_OF_LOGS * (guessing.max() > -np.log(SAFE_TOTAL))
         own_tree = 2 * self._planning_seconds  # with its arithmetic

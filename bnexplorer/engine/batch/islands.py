@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, log_sum_exp, starts
+from ..arrays import Floats, Ints, log_sum_exp, starts
 from ..exact.propagation import SAFE_TOTAL
 from ..network import Network
 from .blocks import BLOCK_BYTES, Answers, in_blocks
@@ -119,11 +119,12 @@ class Islands:
                 last = buckets.entry_starts[buckets.finished]
                 np.add.at(out.log_evidence, tables.row[finished], message[last])
                 self._record(tables, finished, np.exp(product[:, last] - message[last]), out)
+        weights = ~plan.abandoned * (1.0 if out.weights is None else out.weights)
         if conditionals:
-            self._go_back(tables, conditionals, ~plan.abandoned, out)
+            self._go_back(tables, conditionals, weights, out)
         if self._counting:
-            seen = tables.offsets[tables.complete & ~plan.abandoned]
-            out.counts[:] += np.bincount(seen, minlength=len(out.counts))
+            of_each = np.broadcast_to(weights, states.shape)[tables.complete]
+            out.counts[:] += np.bincount(tables.offsets[tables.complete], of_each, len(out.counts))
 
         target, row = np.nonzero(states[self._targets] >= 0)
         observed = self._targets[target]
@@ -135,7 +136,7 @@ class Islands:
         self,
         tables: SlicedTables,
         conditionals: list[tuple[Buckets, Floats]],
-        answered: Bools,
+        weights: Floats,
         out: Answers,
     ) -> None:
         """P(variable, neighbours) = P(variable | neighbours) * P(neighbours), last bucket first.
@@ -147,7 +148,7 @@ class Islands:
         for buckets, conditional in reversed(conditionals):
             neighbours = posterior[buckets.entries]
             last = buckets.variables[buckets.finished]
-            neighbours[buckets.entry_starts[buckets.finished]] = answered[tables.row[last]]
+            neighbours[buckets.entry_starts[buckets.finished]] = weights[tables.row[last]]
             # The conditional is NaN given neighbours that are impossible.
             joint = np.fmax(conditional, 0) * neighbours
             np.add.at(

@@ -47,11 +47,12 @@ class Scorer:
         self._targets = list(range(len(network))) if targets is None else self.hidden
         self._sizes = np.array(network.structure.sizes, dtype=int)
         self.exact = checked_method(method) == "exact"
+        self.approximate = not self.exact and network.structure.has_loop
         self._solve: Solver
         if self.exact:
             self._solve = ExactRows(network, self._targets, checked_memory_limit(memory_limit))
         else:
-            self._check = ExactRows(network, [], EXACT_CHECK_BYTES)
+            self._check = ExactRows(network, [], EXACT_CHECK_BYTES, all_or_none=False)
             self._solve = partial(
                 self._loopy, LoopyRows(network, self._targets, damping, max_steps, tolerance)
             )
@@ -74,7 +75,7 @@ class Scorer:
         probabilities = {self.network.names[t]: tables[i].T for i, t in enumerate(self._targets)}
         log_evidence = out.log_evidence if self.exact else None
         names = {name: self.network[name].states for name in probabilities}
-        return Scores(probabilities, log_evidence, impossible, unsettled, names)
+        return Scores(probabilities, log_evidence, impossible, unsettled, names, self.approximate)
 
     def _distinct_rows(self, states: Ints, out: Answers) -> None:
         """Solve equal rows once. They are common where few columns are filled."""

@@ -19,6 +19,7 @@ class Scores(Displayed, Mapping[str, Floats]):
     impossible: (rows,) the case has probability zero; its probabilities are NaN.
     unsettled: (rows,) loopy BP did not converge for the case; its probabilities are NaN.
     states: by target, the names of the columns of its probabilities.
+    approximate: they are from loopy BP, on a graph with loops.
     ignored_columns: the columns of a table that name no node.
     """
 
@@ -27,6 +28,7 @@ class Scores(Displayed, Mapping[str, Floats]):
     impossible: Bools
     unsettled: Bools
     states: Mapping[str, tuple[str, ...]]
+    approximate: bool = False
     ignored_columns: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> Floats:
@@ -44,7 +46,7 @@ class Scores(Displayed, Mapping[str, Floats]):
         return len(self.probabilities)
 
     def __repr__(self) -> str:
-        method = "exact" if self.log_evidence is not None else "approximate (loopy BP)"
+        method = "approximate (loopy BP)" if self.approximate else "exact"
         parts = [counted(len(self.impossible), "row"), counted(len(self), "target"), method]
         for label in "impossible", "unsettled":
             if count := np.count_nonzero(getattr(self, label)):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InvalidArgument, TooLarge
+from ..errors import InvalidArgument, Remedy, TooLarge
 from ..evidence import Findings
 from ..network import Network
 from ..structure import Structure
@@ -19,6 +19,7 @@ DEFAULT_MEMORY_LIMIT = 4_000_000_000
 PLANNING_SECONDS_PER_NODE = 50e-6
 
 _UNPLANNABLE_ENTRIES = 2.0**44
+_ANY_MACHINE = 1e13
 _EVERY_STATE = slice(None)
 
 
@@ -102,8 +103,10 @@ class Job:
             amount = "more than" if self._ordering.hopeless else "about"
             raise TooLarge(
                 f"Exact inference for {subject} needs {amount} {_in_units(self.bytes)} of memory, "
-                f'and the limit is {_in_units(limit)}. Use method="loopy" for approximate '
-                "beliefs, or raise memory_limit."
+                f"and the limit is {_in_units(limit)}."
+            ).advising(
+                Remedy("method", "loopy", "for approximate beliefs"),
+                *[Remedy("memory_limit", None, "to raise the limit")] * (self.bytes < _ANY_MACHINE),
             )
 
     def factors(self, network: Network, findings: Findings, algebra: Algebra) -> list[Floats]:

@@ -7,8 +7,8 @@ from math import inf, log2
 from random import Random
 from typing import NamedTuple
 
-HOPELESS_BITS = 70
-"""No machine holds a clique of 2**70 entries, so a search stops on meeting one."""
+HOPELESS_BITS = 52
+"""No machine holds a clique of 2**52 entries, so a search stops on meeting one."""
 
 MOST_TRIES = 24
 ENTRIES_PER_TRY_AND_VARIABLE = 12_000
@@ -49,7 +49,7 @@ def best_ordering(
     best = _greedy(graph, sizes, keep, 0, inf)
     for attempt in range(1, MOST_TRIES):
         too_cheap = best.entries * repeats < attempt * ENTRIES_PER_TRY_AND_VARIABLE * len(graph)
-        if too_cheap or not graph or (attempt > 2 and best.entries > 1e13):
+        if too_cheap or not graph or best.hopeless or (attempt > 2 and best.entries > 1e11):
             break
         found = _greedy(graph, sizes, keep, attempt, best.entries)
         best = min(best, found, key=lambda ordering: ordering.entries)

@@ -1,6 +1,6 @@
-"""Tables and structures from cases, given as (nodes, rows) state indices with -1 for a blank."""
+"""Tables and structures from cases, and how well they do on others."""
 
-from .fitting import Fit, fit_tables, resmoothed, smoothing_alpha
-from .trees import STRUCTURES, learn_parents
+from .fitting import Fit, resmoothed, smoothing_alpha
+from .observations import Observations
 
-__all__ = ["STRUCTURES", "Fit", "fit_tables", "learn_parents", "resmoothed", "smoothing_alpha"]
+__all__ = ["Fit", "Observations", "resmoothed", "smoothing_alpha"]

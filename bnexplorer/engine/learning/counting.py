@@ -13,7 +13,7 @@ from ..threads import in_parallel, thread_count
 COUNTED_ROWS = 200_000
 
 
-def seen_counts(structure: Structure, states: Ints) -> list[Floats]:
+def seen_counts(structure: Structure, states: Ints, weights: Floats | None = None) -> list[Floats]:
     """For each node, from the rows in which its whole family is filled."""
     counts = [np.zeros([structure.sizes[n] for n in family]) for family in structure.families]
     has_blanks = states.min(axis=1, initial=0) < 0
@@ -22,10 +22,12 @@ def seen_counts(structure: Structure, states: Ints) -> list[Floats]:
         family, table = list(structure.families[node]), counts[node]
         for first in range(0, states.shape[1], COUNTED_ROWS):
             block = states[family, first : first + COUNTED_ROWS]
+            own = None if weights is None else weights[first : first + COUNTED_ROWS]
             if has_blanks[family].any():
-                block = block.compress(block.min(axis=0) >= 0, axis=1)
+                filled = block.min(axis=0) >= 0
+                block, own = block.compress(filled, axis=1), None if own is None else own[filled]
             cells = combinations(block, table.shape)
-            table += np.bincount(cells, minlength=table.size).reshape(table.shape)
+            table += np.bincount(cells, own, table.size).reshape(table.shape)
 
     in_parallel(count, len(structure), thread_count() if states.shape[1] > 50_000 else 1)
     return counts
@@ -34,17 +36,20 @@ def seen_counts(structure: Structure, states: Ints) -> list[Floats]:
 class Expectation:
     """EM's expected counts: the sum over rows of P(family | row). It plans once for all tables."""
 
-    def __init__(self, network: Network, states: Ints, memory_limit: float) -> None:
+    def __init__(
+        self, network: Network, states: Ints, memory_limit: float, weights: Floats | None = None
+    ) -> None:
         # A node with nothing observed at or below it learns nothing from any case.
         observed = (states.max(axis=1) >= 0) | (np.array(network.structure.sizes) == 1)
         informed = network.structure.ancestors(np.flatnonzero(observed).tolist())
         self._solver = ExactRows(network, [], memory_limit, counted=sorted(informed))
         self._ways = Ways(self._solver, states.copy())
-        self._rows = states.shape[1]
+        self._rows, self._weights = states.shape[1], weights
 
     def __call__(self, network: Network) -> tuple[list[Floats], float]:
         """The counts, and the log-likelihood of the cases."""
         self._solver.use_tables(network)
         out = Answers.blank(0, self._rows, sum(node.table.size for node in network))
-        self._ways.solve(out)
-        return as_tables(out.counts, network), float(out.log_evidence.sum())
+        self._ways.solve(out._replace(weights=self._weights))
+        logs = out.log_evidence if self._weights is None else out.log_evidence * self._weights
+        return as_tables(out.counts, network), float(logs.sum())

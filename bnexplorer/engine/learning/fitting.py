@@ -1,30 +1,36 @@
 """Tables from cases: by counting, and by expectation maximisation where cells are missing."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import fsum
+from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..loopy.convergence import check_limits
 from ..network import Network
 from ..node import Node
+from ..phrases import amount
+from ..recipe import Recipe
 from ..smoothing import checked_weight, smooth
 from .counting import Expectation, seen_counts
+from .observations import Observations
 
-DEFAULT_MAX_ITERATIONS = 500
-DEFAULT_TOLERANCE = 1e-6
+Progress = Callable[[int, float], object]
+"""Hears each iteration of EM and its gain a case."""
 
 
 @dataclass(frozen=True, repr=False)
 class Fit:
     """network: each node has its `counts`, which after EM are the last expected ones.
+    rows, cases: those of the table, and how many cases they stand for.
     objective: log-likelihood plus log prior at each iteration of EM; empty if nothing was missing.
     converged: false if EM was still gaining when it reached `max_iterations`.
     hidden: the nodes that no case has a value for.
+    kept: those of them that the cases say nothing about, and that keep their tables.
     left_out: the columns of a table that are not in the network, each with the reason.
     na_as_blank: the columns of words in which NA was taken as a blank, though it may be a word.
     doubts: sentences on what may have been misread in a table, which are also given as warnings.
@@ -32,9 +38,11 @@ class Fit:
 
     network: Network
     rows: int
+    cases: float
     objective: tuple[float, ...] = ()
     converged: bool = True
     hidden: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)
     na_as_blank: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
@@ -57,48 +65,65 @@ class Fit:
     def __repr__(self) -> str:
         how = f"{len(self.objective)} iterations of EM" if self.objective else "counting"
         how += "" if self.converged else ", not converged"
-        return f"<Fit: {len(self.network)} nodes from {self.rows:,} cases by {how}>"
+        return f"<Fit: {len(self.network)} nodes from {amount(self.cases)} cases by {how}>"
 
 
 def fit_tables(
     network: Network,
-    states: Ints,
-    alpha: float = 1.0,
-    seed: int = 0,
-    max_iterations: int = DEFAULT_MAX_ITERATIONS,
-    tolerance: float = DEFAULT_TOLERANCE,
-    progress: Callable[[int, float], object] | None = None,
+    seen: Observations,
+    recipe: Recipe,
+    progress: Progress | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
-    """EM stops when it gains less than `tolerance` a case. `progress` hears each gain."""
-    checked_weight(alpha, "alpha")
-    check_limits(max_iterations, tolerance, "max_iterations")
-    if max_iterations < 1 or not isinstance(seed, int | np.integer) or seed < 0:
-        raise InvalidArgument("max_iterations must be 1 or more, and seed a whole number from 0.")
-    structure, rows = network.structure, states.shape[1]
-    hidden = states.max(axis=1, initial=-1) < 0
-    names = tuple(name for name, it in zip(network.names, hidden, strict=True) if it)
-    if states.min(initial=0) >= 0 or hidden.all():
-        return Fit(_smoothed(network, seen_counts(structure, states), alpha), rows, hidden=names)
+    """EM stops when it gains less than the recipe's tolerance a case."""
+    alpha, seed, tolerance = checked_weight(recipe.alpha, "alpha"), recipe.seed, recipe.tolerance
+    check_limits(recipe.max_iterations, tolerance, "max_iterations")
+    if recipe.max_iterations < 1:
+        raise InvalidArgument("max_iterations must be 1 or more.")
+    structure, rows = network.structure, seen.rows
+    if seen.weights is not None and not seen.weights.all():
+        seen = seen.only(np.flatnonzero(seen.weights))
+    hidden = seen.states.max(axis=1, initial=-1) < 0
+    informed = structure.ancestors(np.flatnonzero(~hidden).tolist())
+    found = Fit(
+        network,
+        rows,
+        seen.cases,
+        hidden=tuple(name for name, it in zip(network.names, hidden, strict=True) if it),
+        kept=tuple(name for node, name in enumerate(network.names) if node not in informed),
+    )
+
+    def tables(counts: list[Floats], smoothing: Recipe) -> Network:
+        own = [it if node in informed else None for node, it in enumerate(counts)]
+        return _smoothed(network, own, smoothing)
+
+    counts = seen_counts(structure, seen.states, seen.weights)
+    if (seen.states.min(axis=1, initial=0) >= 0)[list(informed)].all():
+        return replace(found, network=tables(counts, recipe))
 
     # A hidden node's states must start out different, or EM would keep them alike for ever.
     random = np.random.default_rng(seed)
     start = [
         10 * random.exponential(size=table.shape) if hidden[list(family)].any() else table
-        for table, family in zip(seen_counts(structure, states), structure.families, strict=True)
+        for table, family in zip(counts, structure.families, strict=True)
     ]
-    network = _smoothed(network, start, alpha or 1.0)
-    expect = Expectation(network, states, memory_limit)
+    learned = tables(start, Recipe(alpha=alpha or 1.0))
+    expect = Expectation(learned, seen.states, memory_limit, seen.weights)
     objective: list[float] = []
     gain = np.inf
-    while len(objective) < max_iterations and gain >= tolerance:
-        counts, log_likelihood = expect(network)
-        objective.append(log_likelihood + _log_prior(network, alpha))
-        network = _smoothed(network, counts, alpha)
-        gain = (objective[-1] - objective[-2]) / rows if len(objective) > 1 else np.inf
+    while len(objective) < recipe.max_iterations and gain >= tolerance:
+        counts, log_likelihood = expect(learned)
+        objective.append(log_likelihood + _log_prior((learned.nodes[n] for n in informed), alpha))
+        learned = tables(counts, Recipe(alpha=alpha))
+        gain = (objective[-1] - objective[-2]) / seen.cases if len(objective) > 1 else np.inf
         if progress:
             progress(len(objective), gain)
-    return Fit(network, rows, tuple(objective), bool(gain < tolerance), names)
+    return replace(
+        found,
+        network=tables(counts, recipe),
+        objective=tuple(objective),
+        converged=bool(gain < tolerance),
+    )
 
 
 def resmoothed(
@@ -108,7 +133,14 @@ def resmoothed(
     alphas: Mapping[str, float] | None = None,
 ) -> Network:
     """With new tables for the nodes that have counts. `alphas` overrides `alpha` for some."""
-    return _smoothed(network, [node.counts for node in network], alpha, pseudocounts, alphas)
+    smoothing: dict[str, Any] = {
+        "alpha": alpha,
+        "pseudocounts": pseudocounts,
+        "alphas": alphas or {},
+    }
+    recipe = replace(network.recipe or Recipe(), **smoothing)
+    tables = _smoothed(network, [node.counts for node in network], recipe)
+    return tables.replace(recipe=recipe) if network.recipe else tables
 
 
 def smoothing_alpha(network: Network) -> float | None:
@@ -122,28 +154,22 @@ def smoothing_alpha(network: Network) -> float | None:
     return alpha if learned and fits else None
 
 
-def _smoothed(
-    network: Network,
-    counts: Sequence[Floats | None],
-    alpha: float,
-    pseudocounts: float | None = None,
-    alphas: Mapping[str, float] | None = None,
-) -> Network:
+def _smoothed(network: Network, counts: Sequence[Floats | None], recipe: Recipe) -> Network:
     """Nodes with the same number of states and the same alpha are smoothed in one call."""
     alike: dict[tuple[int, float], list[tuple[Node, Floats]]] = {}
     for node, own in zip(network, counts, strict=True):
         if own is not None:
-            weight = checked_weight((alphas or {}).get(node.name, alpha), "alpha")
+            weight = checked_weight(recipe.alphas.get(node.name, recipe.alpha), "alpha")
             alike.setdefault((len(own), weight), []).append((node, own))
     learned = []
     for (states, weight), members in alike.items():
         rows = np.hstack([own.reshape(states, -1) for _, own in members])
         ends = np.cumsum([own.size // states for _, own in members])[:-1]
-        tables = np.split(smooth(rows, weight, pseudocounts), ends, axis=1)
+        tables = np.split(smooth(rows, weight, recipe.pseudocounts), ends, axis=1)
         learned += [n.learned(it, own) for (n, own), it in zip(members, tables, strict=True)]
     return network.with_node(*learned)
 
 
-def _log_prior(network: Network, alpha: float) -> float:
+def _log_prior(nodes: Iterable[Node], alpha: float) -> float:
     """Of the Dirichlet distribution whose mode the smoothed counts are, up to a constant."""
-    return fsum(alpha / len(n.states) * n.log_table.sum() for n in network) if alpha else 0.0
+    return fsum(alpha / len(n.states) * n.log_table.sum() for n in nodes) if alpha else 0.0

@@ -3,18 +3,19 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import InvalidArgument, unknown_name
+from ..errors import InvalidArgument
 from ..information import pairwise_information
+from .observations import Observations
 
 STRUCTURES = ("naive", "tan", "tree")
 
 
-def learn_parents(kind: str, states: Ints, sizes: Ints, target: int | None) -> list[list[int]]:
+def learn_parents(
+    kind: str, seen: Observations, sizes: Ints, target: int | None
+) -> list[list[int]]:
     """Each node's parents. A tree is rooted at the target, if there is one."""
-    if kind not in STRUCTURES:
-        raise unknown_name(f"There is no structure {kind!r}", kind, STRUCTURES)
     if kind == "tree":
-        above = _strongest_tree(_information(states, sizes), target or 0)
+        above = _strongest_tree(_information(seen, sizes), target or 0)
         return [[parent] * (parent >= 0) for parent in above]
     if target is None:
         raise InvalidArgument(f"The structure {kind!r} needs a target, which is its class column.")
@@ -22,15 +23,18 @@ def learn_parents(kind: str, states: Ints, sizes: Ints, target: int | None) -> l
     others = np.flatnonzero(np.arange(len(sizes)) != target)
     if kind == "tan" and len(others):
         # I(X; Y | class) = sum over the classes of P(class) * I(X; Y) within it.
-        classes = [states[target] == state for state in range(sizes[target])]
-        within = [it.sum() * _information(states[others][:, it], sizes[others]) for it in classes]
+        rest = Observations(seen.states[others], seen.weights)
+        classes = (
+            rest.only(np.flatnonzero(seen.states[target] == k)) for k in range(sizes[target])
+        )
+        within = [it.cases * _information(it, sizes[others]) for it in classes]
         for node, parent in zip(others, _strongest_tree(np.sum(within, axis=0), 0), strict=True):
             parents[node] += [int(others[parent])] * (parent >= 0)
     return parents
 
 
-def _information(states: Ints, sizes: Ints) -> Floats:
-    parts = pairwise_information(states.T.__getitem__, states.shape[1], sizes)
+def _information(seen: Observations, sizes: Ints) -> Floats:
+    parts = pairwise_information(seen.states.T.__getitem__, seen.rows, sizes, seen.weights)
     return np.vstack([information for _, information in parts])
 
 

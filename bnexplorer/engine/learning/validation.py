@@ -1,7 +1,8 @@
 """Judging a model on cases, and a way of learning on cases that it has not seen."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,11 @@ from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..metrics import Judgement
 from ..network import Network
+from ..recipe import GIVEN, Recipe
+from .binning import binned, states_in
 from .fitting import resmoothed
+from .observations import Observations
+from .recipes import follow
 
 FOLDS = 5
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
@@ -27,12 +32,14 @@ Progress = Callable[[float], object]
 
 def judge_rows(
     network: Network,
-    states: Ints,
+    seen: Observations,
     target: str,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
     progress: Progress | None = None,
 ) -> Judgement:
-    scorer, rows = Scorer(network, [target], memory_limit=memory_limit), states.shape[1]
+    """The network as it is."""
+    scorer = Scorer(network, [target], memory_limit=memory_limit)
+    states, rows = seen.states, seen.rows
     parts, done = [], 0
     for block in np.split(states, _growing_cuts(rows) if progress else [], axis=1):
         parts.append(scorer.score(block.shape[1], block.T.__getitem__))
@@ -41,7 +48,8 @@ def judge_rows(
             progress(done / max(rows, 1))
     probabilities = np.concatenate([scores[target] for scores in parts])
     log_evidence = np.concatenate([np.asarray(scores.log_evidence) for scores in parts])
-    return Judgement(network[target], states[network.index(target)], probabilities, log_evidence)
+    truth = states[network.index(target)]
+    return Judgement(network[target], truth, probabilities, log_evidence, seen.weights)
 
 
 def _growing_cuts(rows: int) -> list[int]:
@@ -58,62 +66,112 @@ def _growing_cuts(rows: int) -> list[int]:
 
 
 def cross_validated(
-    learn: Callable[[Ints], Network],
+    recipe: Recipe,
     network: Network,
-    states: Ints,
+    seen: Observations,
     target: str,
-    seed: int = 0,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
     progress: Progress | None = None,
 ) -> Judgement:
-    """Each row is scored by a network learned from the other folds, which share its class mix."""
-    truth, rows = states[network.index(target)], states.shape[1]
-    if rows < 2:
+    """Each case is scored by a network whose bins, arcs and tables come from the other folds."""
+    number, folds = network.index(target), min(FOLDS, int(max(seen.rows, seen.cases)))
+    by_case = _counts_repeats(network, seen)
+    if (seen.cases if by_case else seen.rows) < 2:
         raise InvalidArgument("Holding rows out takes at least two.")
-    shuffled, folds = np.random.default_rng(seed).permutation(rows), min(FOLDS, rows)
-    dealt = shuffled[np.argsort(truth[shuffled], kind="stable")]
-    whole = Judgement(
-        network[target], truth, np.empty((rows, len(network[target].states))), np.empty(rows)
+    folds = folds if by_case else min(folds, seen.rows)
+    parts, order = [], []
+    losses, counted = np.zeros(len(ALPHAS)), 0.0
+    for rows, held, rest in _folds(seen, number, folds, recipe.seed, by_case):
+        nodes = network
+        if recipe.structure != GIVEN:
+            nodes, held, rest = _binned_afresh(network, held, rest, recipe.bins, number)
+        learned = follow(recipe, nodes, rest, memory_limit=memory_limit).network
+        parts.append(judge_rows(learned, held, target, memory_limit))
+        order.append(rows)
+        labelled = np.flatnonzero(held.states[number] >= 0)
+        if (sample := held.only(labelled[:: len(labelled) // ROWS_FOR_ALPHAS + 1])).cases:
+            counted += sample.cases
+            losses += _losses_by_alpha(learned, sample, target, memory_limit)
+        if progress:
+            progress(len(parts) / folds)
+    as_in_table = np.concatenate(order).argsort(kind="stable")
+
+    def joined(key: str) -> Any:
+        return np.concatenate([getattr(part, key) for part in parts])[as_in_table]
+
+    return Judgement(
+        network[target],
+        *map(joined, ("truth", "probabilities", "log_evidence")),
+        weights=None if seen.weights is None else joined("weights"),  # type: ignore[misc]
+        held_out=f"{folds}-fold cross-validation" + " of the counted cases" * by_case,
+        loss_by_alpha=dict(zip(ALPHAS, (losses / counted).tolist(), strict=True))
+        if counted
+        else {},
     )
-    losses, counted = np.zeros(len(ALPHAS)), 0
+
+
+def _counts_repeats(network: Network, seen: Observations) -> bool:
+    """Whether a row's cases are held out one by one, as they would be in a table that lists them.
+
+    That takes whole weights, and so few possible rows that cases would be alike by chance.
+    Otherwise the weights are more likely a survey's, and a row must not be scored by its copies.
+    """
+    if seen.weights is None or (seen.weights % 1).any() or seen.cases > 2**62:
+        return False
+    filled = np.flatnonzero(seen.states.max(axis=1, initial=-1) >= 0)
+    return prod(network.structure.sizes[node] for node in filled) <= seen.rows**2
+
+
+def _folds(
+    seen: Observations, target: int, folds: int, seed: int, by_case: bool
+) -> Iterator[tuple[Ints, Observations, Observations]]:
+    """The numbers of the rows that are held out, those rows, and the rest."""
+    random, every_row = np.random.default_rng(seed), np.arange(seen.rows)
+    if by_case:
+        assert seen.weights is not None
+        for share in random.multinomial(seen.weights.astype(np.int64), [1 / folds] * folds).T:
+            held = np.flatnonzero(share)
+            yield (
+                held,
+                seen.only(held, 1.0 * share[held]),
+                seen.only(every_row, seen.weights - share),
+            )
+        return
+    # Dealt in the order of the classes, so that the folds share their mix.
+    shuffled = random.permutation(seen.rows)
+    dealt = shuffled[np.argsort(seen.states[target, shuffled], kind="stable")]
     for fold in range(folds):
         held = dealt[fold::folds]
-        learned = learn(np.delete(states, held, axis=1))
-        found = judge_rows(learned, states[:, held], target, memory_limit)
-        whole.probabilities[held], whole.log_evidence[held] = (
-            found.probabilities,
-            found.log_evidence,
-        )
-        held = held[truth[held] >= 0]
-        if len(sample := held[:: len(held) // ROWS_FOR_ALPHAS + 1]):
-            counted += len(sample)
-            losses += _losses_by_alpha(learned, states[:, sample], target, memory_limit)
-        if progress:
-            progress((fold + 1) / folds)
-    by_alpha = dict(zip(ALPHAS, (losses / counted).tolist(), strict=True)) if counted else {}
-    return replace(whole, held_out=f"{folds}-fold cross-validation", loss_by_alpha=by_alpha)
+        yield held, seen.only(held), seen.only(np.delete(every_row, held))
 
 
-def _losses_by_alpha(network: Network, states: Ints, target: str, memory_limit: float) -> Floats:
+def _binned_afresh(
+    network: Network, held: Observations, rest: Observations, bins: int, target: int
+) -> tuple[Network, Observations, Observations]:
+    """The nodes without arcs. The target keeps its bins, as they define what is to be foretold."""
+    nodes = [node.replace(table=np.ones(len(node.states)), parents=()) for node in network]
+    for number in rest.numbers.keys() - {target}:
+        name, scale = nodes[number].name, nodes[number].scale
+        percent = scale is not None and scale.percent
+        nodes[number] = binned(name, rest.numbers[number], rest.weights, bins, percent)
+        for part in held, rest:
+            part.states[number] = states_in(nodes[number], part.numbers[number])
+    return Network(nodes), held, rest
+
+
+def _losses_by_alpha(
+    network: Network, seen: Observations, target: str, memory_limit: float
+) -> Floats:
     """Total log losses, on rows that all have a true state."""
-    number, rows = network.index(target), states.shape[1]
-    findings = scored_states(network, states.T, unread=[number])
+    number = network.index(target)
+    findings = scored_states(network, seen.states.T, unread=[number])
     solver = ExactRows(network, [number], memory_limit)
     ways, losses = Ways(solver, findings), []
     for alpha in ALPHAS:
         solver.use_tables(resmoothed(network, alpha))
-        ways.solve(out := Answers.blank(len(network[target].states), rows))
-        found = Judgement(network[target], states[number], out.beliefs.T, out.log_evidence)
-        losses.append(found.log_loss * rows)
+        ways.solve(out := Answers.blank(len(network[target].states), seen.rows))
+        found = Judgement(
+            network[target], seen.states[number], out.beliefs.T, out.log_evidence, seen.weights
+        )
+        losses.append(found.log_loss * seen.cases)
     return np.array(losses)
-
-
-def was_learned_from(network: Network, states: Ints) -> bool:
-    """Whether the network's counts have as many rows as these cases, and agree with their cells."""
-    agreements = []
-    for node, column in zip(network, states, strict=True):
-        if node.counts is not None and column.max(initial=-1) >= 0:
-            counts = node.counts.reshape(len(node.states), -1).sum(axis=1)
-            seen = np.bincount(column[column >= 0], minlength=len(counts))
-            agreements.append(np.isclose(counts.sum(), len(column)) and all(counts > seen - 1e-3))
-    return bool(agreements) and all(agreements)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import InvalidArgument
+from .arithmetic import LOGS
 from .state import State
 
 DEFAULT_MAX_STEPS = 1000
@@ -16,6 +17,7 @@ LONGEST_PERIOD = 64
 
 _LOOK_AHEAD_SLACK = 10
 _ROUNDING_OF_LOGS = 1e-9
+_DRIFT = 1e-5
 _RETURN_PRECISION = 1e-6
 """A swing that shrinks by more than this share a period is dying down, not oscillating."""
 
@@ -58,17 +60,30 @@ def at_rest(state: State, tolerance: float) -> Bools:
     """Whether a small change means that nothing is left to do, for each row.
 
     Damping can make a change small while a message is still far from its goal, and news can
-    travel in entries too small to show. So one full, undamped step must move nothing either.
+    travel in entries too small to show. So undamped steps must move nothing either.
     """
     ahead = state.undamped()
     allowed = _LOOK_AHEAD_SLACK * tolerance
-    moved = log_changes(state.logs, ahead.logs).max(axis=0, initial=0)
-    # Around loops, and under damping, the logs of negligible entries may drift for very long.
-    settles_exactly = (
-        not state.setting.damping and not state.setting.wiring.network.structure.has_loop
-    )
-    log_limit = max(allowed, _ROUNDING_OF_LOGS) if settles_exactly else np.inf
-    return (moved < log_limit) & (change(state, ahead) < allowed)
+    resting = change(state, ahead) < allowed
+    network = state.setting.wiring.network
+    if not state.setting.damping and not network.structure.has_loop:
+        moved = log_changes(state.logs, ahead.logs).max(axis=0, initial=0)
+        return resting & (moved < max(allowed, _ROUNDING_OF_LOGS))
+
+    # Under damping and around loops, tiny entries may drift for very long, and mostly to no
+    # effect. They alone are sent ahead undamped, for as far as their news travels.
+    logs, moving = state.logs, np.zeros(state.logs.shape, dtype=bool)
+    for _ in range(len(network)):
+        before = moving
+        moving = (log_changes(logs, ahead.logs) > max(allowed, _DRIFT)) & resting
+        # Around a loop, an entry can go on falling for ever.
+        is_news = ~before | (ahead.logs > logs) if network.structure.has_loop else moving
+        if not (moving & is_news).any():
+            break
+        logs = np.where(moving, ahead.logs, logs)
+        ahead = State(state.setting, logs, LOGS).undamped()
+        resting &= change(state, ahead) < allowed
+    return resting
 
 
 def log_changes(old: Floats, new: Floats) -> Floats:

@@ -11,12 +11,14 @@ from ..arrays import Bools, Floats, log
 from ..errors import InvalidArgument
 from ..evidence import Findings
 from ..network import Network
+from ..node import SMALLEST_NORMAL
 from .arithmetic import LOGS, PLAIN, Arithmetic
 from .equations import Update, damped, update
 from .segments import Runs
 from .wiring import Patch, Wiring
 
 _LEEWAY = 1000
+_LOG_OF_SMALLEST = np.log(SMALLEST_NORMAL)
 _Result = TypeVar("_Result")
 
 strictly = np.errstate(under="raise", over="raise", divide="ignore", invalid="ignore")
@@ -62,7 +64,10 @@ class Setting:
 
     @quietly
     def damped_logs(self, old: Floats, new: Floats, runs: Runs) -> Floats:
-        return damped(old, new, self.damping, runs, LOGS) if self.damping else new
+        """An entry too small for a float passes undamped, as a zero does."""
+        if not self.damping:
+            return new
+        return damped(np.where(new < _LOG_OF_SMALLEST, new, old), new, self.damping, runs, LOGS)
 
     @cached_property
     def _floor(self) -> float:

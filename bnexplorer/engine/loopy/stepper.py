@@ -138,7 +138,7 @@ class LoopyBP:
         self._require_possible()
         flat = self._state().beliefs
         self._require_numbers(flat)
-        return Beliefs(self.network, flat.copy(), None)
+        return Beliefs(self.network, flat.copy(), None, approximate=True)
 
     def pi_message(self, parent: str, child: str) -> Distribution:
         """What the parent last told the child: its belief without that child's news."""

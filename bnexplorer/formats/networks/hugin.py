@@ -8,7 +8,7 @@ from ...engine.node import Node
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text
 from ..parsing.braces import WORD, Source
 from ..parsing.drafts import Draft, Drafts, uniform
-from ..parsing.families import filled, intervals, unsupported
+from ..parsing.families import filled, intervals, levels_details, unsupported
 from ..parsing.reading import Reading, uniform_remarks
 from ..parsing.runs import point, written_rows
 from ..parsing.stand_ins import NOTE, Spelling, fitted, identifier, note_parts, restore, whole
@@ -27,6 +27,9 @@ _KEYWORDS = {
     *("net", "class", "node", "discrete", "potential", "data", "states", "experience"),
     *("normal", "true", "false"),
 }
+_OUR_START = "net\n{\n  node_size = (90 40);"
+_Y_AXIS = "bnexplorer_y_axis"
+"""Says which way is up, also after another program has saved the file again."""
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
@@ -58,13 +61,15 @@ def read(data: bytes) -> Reading:
     note = "".join(source.prose(v) for key, v in header.fields.items() if key.startswith(NOTE))
     restore(drafts, note, lambda cause: source.error(cause, header.place))
     remarks = uniform_remarks(bare, "Hugin") + source.remarks()
-    return Reading(drafts.network(), remarks=remarks, y_may_point_up=True)
+    is_ours = _Y_AXIS in header.fields or source.text.startswith(_OUR_START)
+    return Reading(drafts.network(), remarks=remarks, y_may_point_up=not is_ours)
 
 
 def write(network: Network) -> bytes:
     plain, note = fitted(network, _SPELLING)
     header = _attributes(name=plain.name, HR_Desc=plain.description, **note_parts(note))
-    lines = ["net", "{", "  node_size = (90 40);", *header, "}"]
+    header += _attributes(**{_Y_AXIS: "down"}) if any(node.position for node in plain) else []
+    lines = [_OUR_START, *header, "}"]
     for node in plain:
         lines += _written_node(node)
     for node in plain:
@@ -86,20 +91,21 @@ def _node(source: Source, block: Block) -> Draft:
         raise source.unexpected("'node NAME {' or 'potential (NAME | PARENTS) {'")
     listed = bracket_free(source, block, "states").replace('""', '" "')  # strings may touch
     labels = source.names(listed, block.place)
-    values = []
+    values, details = [], {}
+    is_interval = fields.get("subtype", "").strip() == "interval"
+    levels = source.names(bracket_free(source, block, "state_values"), block.place)
     if not all(labels) or not labels:
-        values = source.names(bracket_free(source, block, "state_values"), block.place)
-        if fields.get("subtype", "").strip() == "interval":
-            values = intervals(values)
-    details = {}
+        values = intervals(levels) if is_interval else levels
+    states = filled(labels or values, values)
     if len(fields) > 1:
         details = {
             "title": source.prose(fields.get("label")),
             "description": source.prose(fields.get("HR_Desc")),
             "position": point([fields.get("position", "")]),
         }
-    name = source.name(words[1], block.place)
-    return Draft(name, filled(labels or values, values), block.place, details)
+        if is_interval or fields.get("subtype", "").strip() == "number":
+            details |= levels_details(levels, len(states), is_interval)
+    return Draft(source.name(words[1], block.place), states, block.place, details)
 
 
 def _add_table(source: Source, block: Block, draft: Draft) -> None:

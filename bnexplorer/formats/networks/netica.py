@@ -1,9 +1,8 @@
 """DNE, the text format of Netica, which GeNIe writes too."""
 
 import re
-from bisect import bisect_right
 from functools import cached_property
-from math import isnan, nan, prod
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,14 +10,23 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.errors import FormatError
 from ...engine.phrases import listed
+from ...engine.scales import Scale, scale_of
 from ...scene import Finding
 from ..limits import MAX_INHERITED_BYTES
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text, value_place
-from ..parsing.braces import Source
+from ..parsing.braces import Source, unescaped
 from ..parsing.drafts import Draft, Drafts, Rule, deterministic, numbers_in, uniform
-from ..parsing.families import States, filled, intervals, numbering_fault, unsupported
+from ..parsing.families import (
+    States,
+    filled,
+    intervals,
+    levels_details,
+    numbering_fault,
+    unsupported,
+)
 from ..parsing.reading import Reading, uniform_remarks
 from ..parsing.runs import parse_runs, point
+from ..parsing.text import WESTERN, decoded
 
 _ONCE = ("kind", "states", "levels", "parents", "probs", "functable")
 _HEADING = re.compile(r"\s*+(define\s++node|node|param)\s++([^\s()]++)\s*+(?:\(([^()]*+)\)\s*+)?")
@@ -31,13 +39,14 @@ _REFUSED = {
     "UTILITY": "a utility node",
     "DISCONNECTED": "a disconnected stub, which has no distribution",
 }
+_BYTE = r"\\[0-9A-F]{2}"
 _ROUNDING = 1e-12
 _NO_VALUE = ("@imposs", "@undef", "*")
 """What fills a row whose parents' states cannot occur, or that was never entered."""
 
 
 def read(data: bytes) -> Reading:
-    source = Source(data)
+    source = Source(data, unescape=_unescaped)
     net = _only_net(source)
     drafts = Drafts(source)
     drafts.name = source.prose(net.fields.get("title")) or source.prose(net.heading.split()[-1])
@@ -151,6 +160,8 @@ class NodeBlock:
         state_lists[spelled] = self.states
         self.states = self.states or self._unnamed_states()
         details: dict[str, Any] = {}
+        if "levels" in fields:
+            details = levels_details(self._words("levels"), len(self.states), self.binned)
         for key, detail in _TEXTS:
             if key in fields:
                 details[detail] = source.prose(fields[key])
@@ -230,34 +241,33 @@ class NodeBlock:
         return by_index | {state: number for number, state in enumerate(self.states)}
 
     @cached_property
-    def _levels(self) -> list[float]:
-        return [_real(level) for level in self._words("levels")]
+    def _scale(self) -> Scale | None:
+        details = levels_details(self._words("levels"), len(self.states), self.binned)
+        return scale_of((), details.get("intervals"), details.get("values")) if details else None
 
     def _state_number(self, word: str) -> int | None:
         """A state is given by its name, as #index, or by a value that its level matches."""
         if word in self._numbers:
             return self._numbers[word]
-        value, levels, count = _real(word), self._levels, len(self.states)
-        if len(levels) != count + self.binned or isnan(value):
-            return None
-        if not self.binned:
-            return levels.index(value) if value in levels else None
-        descending = levels[0] > levels[-1]
-        edges = levels[::-1] if descending else levels
-        if not edges[0] <= value <= edges[-1]:
-            return None
-        # A bin holds its lower edge, and the highest its upper edge too. Equal edges make a point.
-        number = min(bisect_right(edges, value), count) - 1
-        if number and edges[number - 1] == value:
-            number -= 1
-        return count - 1 - number if descending else number
+        return self._scale.find(word) if self._scale else None
 
 
-def _real(word: str) -> float:
-    try:
-        return float(word)
-    except ValueError:
-        return nan
+def _unescaped(string: str) -> str:
+    r"""Netica writes a byte as two hex digits, and Unicode as the bytes of UTF-16.
+
+    >>> _unescaped(r"\FF\FEa\00e\22"), _unescaped(r"tr\E8s")
+    ('a≥', 'très')
+    """
+    if not re.search(_BYTE, string):
+        return unescaped(string)
+    # Split, so that an escaped backslash is not taken for the start of a byte.
+    pieces = re.split(rf"(\\\\|{_BYTE})", string)
+    parts = [
+        bytes.fromhex(piece[1:]) if re.fullmatch(_BYTE, piece) else unescaped(piece)
+        for piece in pieces
+    ]
+    data = b"".join(it if isinstance(it, bytes) else it.encode(WESTERN, "replace") for it in parts)
+    return decoded(data).text
 
 
 def _completed(text: str) -> Rule:

@@ -4,8 +4,9 @@ import numpy as np
 
 from ...engine.network import Network
 from ...engine.node import Node
+from ..parsing.learned import scale_details
 
-_DETAILS = ("title", "description", "position", "default", "bins")
+_DETAILS = ("title", "description", "position", "default")
 
 
 def write(network: Network) -> bytes:
@@ -15,6 +16,7 @@ def write(network: Network) -> bytes:
     lines += [
         f"    {key}={it!r}," for key in ("name", "description") if (it := getattr(network, key))
     ]
+    lines += [f"    recipe=bnx.{network.recipe!r},"] * bool(network.recipe)
     return "\n".join([*lines, ")", ""]).encode()
 
 
@@ -23,6 +25,7 @@ def _node(node: Node) -> str:
     parts = [repr(node.name), repr(list(node.states)), repr(table.tolist())]
     parts += [f"parents={list(node.parents)!r}"] * bool(node.parents)
     parts += [f"{key}={it!r}" for key in _DETAILS if (it := getattr(node, key)) not in (None, "")]
+    parts += [f"{key}={it!r}" for key, it in scale_details(node).items()]
     if node.counts is not None:
         parts.append(f"counts={np.asarray(node.counts).tolist()!r}")
     make = "bnx.Node.from_log_table" if node.underflows else "bnx.Node"

@@ -2,7 +2,10 @@
 
 import re
 from functools import partial
+from itertools import zip_longest
 from math import prod
+
+import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.errors import FormatError
@@ -17,6 +20,10 @@ from ..parsing.runs import fault, first_faulty_word, parse_runs
 _KIND = re.compile(r"(?i)\s*+(BAYES|MARKOV)\b")
 _OWN_FIRST = (
     "Each scope has its own variable first, where the format has it last. It is read that way."
+)
+_AGRUM = (
+    "A name follows each scope, as pyAgrum writes it. The tables are read as pyAgrum means them, "
+    "with the first parent fastest, where the format has the last."
 )
 
 
@@ -45,6 +52,21 @@ class _Numbers:
                 raise self.error(f"{value:g} cannot be in {what}", self.place - count + at)
         return list(map(int, values))
 
+    def comments(self, ends: list[int]) -> list[str]:
+        """The name in a comment after each of these counts of numbers; none unless all have one."""
+        found: dict[int, str] = {}
+        count = 0
+        for line in self._source.original.split("\n") if "#" in self._source.original else ():
+            numbers, _, comment = line.partition("#")
+            count += len(words := _KIND.sub("", numbers).split())
+            if words and comment.startswith(" ") and comment.strip():
+                found[count] = comment.strip()
+            if not ends or count >= ends[-1]:
+                break
+        names = [*found.values()]
+        is_formula = any(re.match(r"(?i)p\s*\(|.*\|", name) for name in names)
+        return names if [*found] == ends and len(set(names)) == len(ends) and not is_formula else []
+
     def finish(self) -> None:
         if self.place < len(self.values):
             raise self.error("The numbers go on after the last that is declared", self.place)
@@ -69,9 +91,14 @@ def read(data: bytes) -> Reading:
     names = numbered(count)
     for number, size in enumerate(sizes):
         drafts.add(Draft(names[number], numbered(size), number + 1))
-    scopes = [_scope(numbers, count) for _ in range(*numbers.whole(1, "the number of tables"))]
+    scopes, ends = [], []
+    for _ in range(*numbers.whole(1, "the number of tables")):
+        scopes.append(_scope(numbers, count))
+        ends.append(numbers.place)
     own_first = len({scope[-1] for scope in scopes}) < count == len({scope[0] for scope in scopes})
-    for scope in scopes:
+    titles = numbers.comments(ends)
+    first_fastest = bool(titles) and not own_first
+    for scope, title in zip_longest(scopes, titles):
         own, parents = (scope[0], scope[1:]) if own_first else (scope[-1], scope[:-1])
         draft = drafts.awaiting_table(names[own], numbers.place)
         draft.parents = tuple([names[parent] for parent in parents])
@@ -80,11 +107,14 @@ def read(data: bytes) -> Reading:
         if length.item() != needed:
             cause = f"In {what}, {length:g} numbers are declared where {needed:,} are needed"
             raise numbers.error(cause, draft.table_place)
-        if not own_first:
+        if first_fastest:
+            draft.details["title"] = title
+        if not own_first and not (first_fastest and len(parents) > 1):
             draft.entry_place = numbers.place.__add__
-        draft.numbers = partial(_in_row_order, numbers.take(needed, what), own_first)
+        draft.numbers = partial(_in_row_order, numbers.take(needed, what), own_first, first_fastest)
     numbers.finish()
-    return Reading(drafts.network(), remarks=[_OWN_FIRST] * own_first)
+    matters = first_fastest and any(len(scope) > 2 for scope in scopes)
+    return Reading(drafts.network(), remarks=[_OWN_FIRST] * own_first + [_AGRUM] * matters)
 
 
 def read_evidence(data: bytes, network: Network) -> Reading:
@@ -120,5 +150,7 @@ def _scope(numbers: _Numbers, count: int) -> list[int]:
     return numbers.whole(length, "a scope", count)
 
 
-def _in_row_order(values: Floats, own_first: bool, shape: list[int]) -> Floats:
+def _in_row_order(values: Floats, own_first: bool, first_fastest: bool, shape: list[int]) -> Floats:
+    if first_fastest:
+        return np.moveaxis(values.reshape(shape, order="F"), 0, -1)
     return values.reshape(shape[0], -1).T if own_first else values

@@ -10,7 +10,14 @@ from ...engine.arrays import Floats
 from ...engine.network import Network
 from ...engine.node import Node
 from ..parsing.drafts import Draft, Drafts, Rule, TableFault, deterministic, numbers_in
-from ..parsing.families import far_from_one, filled, intervals, unsupported, wrong_sum
+from ..parsing.families import (
+    far_from_one,
+    filled,
+    intervals,
+    levels_details,
+    unsupported,
+    wrong_sum,
+)
 from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.reading import Reading
 from ..parsing.runs import point, written_rows
@@ -47,7 +54,7 @@ def read(data: bytes) -> Reading:
         drafts.description = genie.findtext("comment", "").strip()
         for element in genie.iter("node"):
             if draft := drafts.nodes.get(element.get("id", "")):
-                draft.details = _details(element)
+                draft.details |= _details(element)
     holder = next((p for p in root.findall("properties/property") if p.get("id") == NOTE), root)
     note = "" if holder is root else holder.text or ""
     restore(drafts, note, lambda cause: document.error(cause, holder))
@@ -63,7 +70,9 @@ def _node(document: Document, element: Element) -> Draft:
     if not all(labels):
         states = filled(labels, intervals(element.findtext("intervals", "").split()))
     parents = tuple(element.findtext("parents", "").split())
-    draft = Draft(name, states, element, {}, parents)
+    edges = element.findtext("intervals", "").split()
+    details = levels_details(edges, len(states), True) if edges else {}
+    draft = Draft(name, states, element, details, parents)
     if kind == "cpt":
         draft.table_place = table = document.only(element, "probabilities")
         draft.numbers = [table.text or ""]

@@ -13,11 +13,19 @@ from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.properties import observations, position_text, setting
 from ..parsing.reading import Reading
 from ..parsing.runs import written_rows
-from ..parsing.stand_ins import NOTE, Spelling, fitted, restore
+from ..parsing.stand_ins import NOTE, Spelling, fitted, restore, whole
 
 _CHANCE = ("nature", "chance", "discrete", "")
 # pgmpy fails on a property with a second equals sign, so prose gets the full-width one.
-_SPELLING = Spelling("XMLBIF", writable, writable, lambda t: writable(t).replace("=", "\uff1d"))
+# Weka needs a name for the network, and positions in whole numbers.
+_SPELLING = Spelling(
+    "XMLBIF",
+    writable,
+    writable,
+    lambda text: writable(text).replace("=", "\uff1d"),
+    lambda node: {"position": node.position and whole(node.position)},
+    name_if_none="network",
+)
 
 
 def read(data: bytes) -> Reading:

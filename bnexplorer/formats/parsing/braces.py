@@ -6,7 +6,7 @@ a whole run of numbers with one slice, instead of walking through it token by to
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ...engine.errors import FormatError
 from .families import at_line
@@ -33,12 +33,17 @@ class Source:
     ['very low', 'high']
     """
 
-    def __init__(self, data: bytes, comments: Sequence[str] = ("//", "/*")) -> None:
-        self._decoded = decoded(data)
+    def __init__(
+        self,
+        data: bytes,
+        comments: Sequence[str] = ("//", "/*"),
+        unescape: Callable[[str], str] | None = None,
+    ) -> None:
+        self._decoded, self._unescape = decoded(data), unescape or unescaped
         text = self._decoded.text
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.text = text
+        self.text = self.original = text
         self.place = 0
         self._strings: dict[str, str] = {}
         self._meanings: dict[str, str] = {}
@@ -88,7 +93,7 @@ class Source:
         if '"' in word and word not in self._strings:
             raise self.error(f"A space or a comma is missing in {self.shown(word)}", place)
         spelling = self._strings.get(word, word)
-        self._meanings[word] = meaning = _unquoted(spelling) if '"' in word else spelling
+        self._meanings[word] = meaning = self._unescape(spelling[1:-1]) if '"' in word else spelling
         return meaning
 
     def prose(self, text: str | None) -> str:
@@ -97,7 +102,7 @@ class Source:
             return ""
         word = text.strip()
         spelling = self._strings.get(word) or self.spelled(word)
-        return _unquoted(spelling) if word in self._strings else spelling
+        return self._unescape(spelling[1:-1]) if word in self._strings else spelling
 
     def remarks(self) -> list[str]:
         """An encoding that was assumed needs no remark if only comments depend on it."""
@@ -164,8 +169,8 @@ def _left_open(piece: str) -> str | None:
     return None
 
 
-def _unquoted(string: str) -> str:
-    return re.sub(_ESCAPE, _unescape, string[1:-1]) if "\\" in string else string[1:-1]
+def unescaped(text: str) -> str:
+    return re.sub(_ESCAPE, _unescape, text) if "\\" in text else text
 
 
 def _unescape(match: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ from ...engine.errors import FormatError, InvalidNetwork
 from ...engine.network import Network
 from ...engine.node import Node, scaled
 from ...engine.phrases import miscounted
+from ...engine.recipe import Recipe
 from ...engine.structure import Structure
 from . import learned
 from .families import (
@@ -72,6 +73,7 @@ class Drafts:
         self.description = ""
         self.nodes: dict[str, Draft] = {}
         self.learned: dict[str, Any] = {}
+        self.recipe: Recipe | None = None
         self._lines = lines
         self._weights = weights
 
@@ -126,7 +128,7 @@ class Drafts:
         ]
         nodes = [*map(self._with_learned, nodes)] if self.learned else nodes
         try:
-            return Network(nodes, self.name, self.description)
+            return Network(nodes, self.name, self.description, self.recipe)
         except InvalidNetwork as cycle:
             numbers = {name: number for number, name in enumerate(self.nodes)}
             parents = tuple(tuple(numbers[parent] for parent in node.parents) for node in nodes)
@@ -138,7 +140,7 @@ class Drafts:
         try:
             return learned.restored(node, self.learned.get(node.name, {}))
         except (ValueError, TypeError, LookupError):
-            cause = f"The note on the bins or counts of {node.name!r} is damaged"
+            cause = f"The note on the numbers or counts of {node.name!r} is damaged"
             raise self._lines.error(cause, self.nodes[node.name].place) from None
 
     def _parsed(self, shaped: list[tuple[Draft, list[int]]]) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine.arrays import Bools, Floats
 from ...engine.errors import FormatError
+from ...engine.scales import Scale, between_levels, parse_edge
 from .. import limits
 
 States = tuple[str, ...]
@@ -100,6 +101,19 @@ def filled(labels: Sequence[str], stand_ins: Sequence[str] = ()) -> States:
 
 def intervals(edges: Sequence[str]) -> list[str]:
     return [f"{edges[at]} to {high}" for at, high in enumerate(edges[1:])]
+
+
+def levels_details(words: Sequence[str], states: int, are_edges: bool) -> dict[str, Any]:
+    """For `Node`, the numbers that a file gives its states; nothing if they do not fit them."""
+    levels = [parse_edge(word) for word in words]
+    if len(levels) != states + are_edges or None in levels:
+        return {}
+    numbers = np.array(levels, dtype=float)
+    if not are_edges:
+        return {"values": tuple(levels)} if np.isfinite(numbers).all() else {}
+    found = between_levels(numbers.tolist())
+    is_sound = not Scale(found).overlaps and not any(it.is_empty for it in found)
+    return {"intervals": found} if is_sound else {}
 
 
 def _repeated(names: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ...engine.numerals import written
 from .drafts import Draft
 from .runs import point
 
@@ -38,5 +39,5 @@ def observations(variables: Iterable[Draft]) -> dict[str, str]:
 
 
 def position_text(position: tuple[float, float]) -> str:
-    x, y = (repr(value).removesuffix(".0") for value in position)
+    x, y = map(written, position)
     return f"({x}, {y})"

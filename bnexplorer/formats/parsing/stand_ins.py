@@ -9,7 +9,7 @@ import json
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
 from unicodedata import combining, normalize
@@ -19,6 +19,7 @@ from ...engine.errors import FormatError
 from ...engine.network import Network
 from ...engine.node import Node
 from ...engine.phrases import listed
+from ...engine.recipe import Recipe
 from . import learned
 from .drafts import Drafts
 from .reading import FormatWarning
@@ -29,7 +30,10 @@ NOTE = "bnexplorer_originals"
 Point = tuple[float, float]
 
 _DETAILS = {"title": "", "description": "", "position": None, "default": None}
-_SIGNS = {"<=": "le_", ">=": "ge_", "<": "lt_", ">": "gt_", "+": "_plus"}
+_SIGNS = {"<=": "_le_", ">=": "_ge_", "<": "_lt_", ">": "_gt_", "≤": "_le_", "≥": "_ge_"}
+_SIGNS |= {"+": "_plus_", "-": "_minus_", "%": "_pct_"}
+# A hyphen between two words or numbers is no sign.
+_SIGN = re.compile(r"[<>]=?|[≤≥+%]|(?<![A-Za-z0-9%])-(?=\.?\d|inf)|(?<=\d[eE])-|-(?=[-+]*$)")
 _PART = 900
 _FARTHEST = 1_000_000
 
@@ -60,16 +64,19 @@ class Spelling:
     prose: Callable[[str], str]
     details: Callable[[Node], dict[str, Any]] = lambda node: {}
     holds_defaults: bool = False
+    name_if_none: str = ""
 
 
 def identifier(text: str) -> str:
     """
     >>> identifier("Größe (cm)"), identifier("<5"), identifier("1"), identifier("a__b_")
     ('Gro_e_cm', 'lt_5', 'x1', 'a__b_')
+    >>> identifier("-1"), identifier("1-2"), identifier("B-"), identifier("<12%")
+    ('minus_1', 'x1_2', 'B_minus', 'lt_12_pct')
     """
     if not re.fullmatch(r"\w+", text, re.ASCII):
         text = "".join(letter for letter in normalize("NFKD", text) if not combining(letter))
-        text = re.sub(r"[<>]=?|\+", lambda sign: _SIGNS[sign[0]], text)
+        text = _SIGN.sub(lambda sign: _SIGNS[sign[0]], text.replace("\N{MINUS SIGN}", "-"))
         text = re.sub(r"[^A-Za-z0-9]+", "_", text).strip("_")
     return text if text[:1].isalpha() else f"x{text}"
 
@@ -110,8 +117,11 @@ def fitted(
     if parents_first and any(parent > child for parent, child in network.structure.arcs):
         note["order"] = [node.name for node in nodes]
         nodes = [nodes[number] for number in network.structure.order]
-    plain = Network(nodes, spelling.prose(network.name), spelling.prose(network.description))
+    title = spelling.prose(network.name) or spelling.name_if_none
+    plain = Network(nodes, title, spelling.prose(network.description))
     note |= _differences(plain, network, ["name", "description"])
+    if network.recipe:
+        note["recipe"] = asdict(network.recipe)
     if changes:
         warnings.warn(Renamed(spelling.format_name, changes), stacklevel=5)
     # Without double quotes, backslashes, spaces or equals signs, the note suits every format.
@@ -138,6 +148,7 @@ def _restore(drafts: Drafts, note: dict[str, Any]) -> None:
     for key in "name", "description":
         if key in note and getattr(drafts, key) == note[key][0]:
             setattr(drafts, key, _text(note[key][1]))
+    drafts.recipe = Recipe(**note["recipe"]) if "recipe" in note else None
     drafts.learned = dict(note.get("learned", {}))
     nodes, names = drafts.nodes, {}
     for name, pairs in note.get("nodes", {}).items():

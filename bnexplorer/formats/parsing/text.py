@@ -1,6 +1,5 @@
 """Bytes as text."""
 
-from contextlib import suppress
 from json import detect_encoding
 from typing import NamedTuple
 
@@ -31,11 +30,11 @@ def decoded(data: bytes) -> Decoded:
     >>> decoded(b"tr\\xe8s")
     Decoded(text='très', encoding='windows-1252', lossy=False)
     """
-    with suppress(UnicodeDecodeError):  # Unicode files must open where only NumPy is installed
-        return Decoded(data.decode(unicode := detect_encoding(data)), unicode)
+    if data.isascii() and b"\0" not in data[:4]:  # nothing to decode, so NumPy alone will do
+        return Decoded(data.decode(), "utf-8")
     from bs4 import UnicodeDammit
 
-    found = UnicodeDammit(data, user_encodings=[WESTERN])
+    found = UnicodeDammit(data, user_encodings=[detect_encoding(data), WESTERN])
     return Decoded(
         found.unicode_markup or "",
         found.original_encoding or WESTERN,

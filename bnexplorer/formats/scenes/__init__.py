@@ -5,6 +5,7 @@ import json
 from ...engine.errors import FormatError
 from ...engine.network import Network
 from ...scene import Model, Scene
+from ..files import check_readable, check_size
 from .conversion import scene_entries, scene_from, shaped
 from .schema import FORMAT, VERSION, Document
 
@@ -33,5 +34,9 @@ def read_scene(data: bytes) -> Scene:
 
 def write_scene(scene: Scene, name_sample: bool = False) -> bytes:
     """A file holds its whole model, so that it outlives any change to the samples."""
+    if isinstance(scene.model, Network):
+        check_readable(scene.model)
     entries = {"format": FORMAT, "version": VERSION, **scene_entries(scene, name_sample)}
-    return json.dumps(entries, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+    content = json.dumps(entries, separators=(",", ":"), allow_nan=False).encode() + b"\n"
+    check_size(len(content))
+    return content

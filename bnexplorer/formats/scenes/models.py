@@ -11,9 +11,10 @@ from ...engine.network import Network
 from ...engine.node import Node
 from ...scene import Model
 from .. import limits
+from ..parsing.learned import scale_details
 from .schema import CountsEntry, ModelEntry, NetworkEntry, NodeEntry
 
-_DETAILS = ("title", "description", "position", "default", "bins")
+_DETAILS = ("title", "description", "position", "default")
 
 
 def model_entry(model: Model) -> ModelEntry:
@@ -24,7 +25,9 @@ def model_entry(model: Model) -> ModelEntry:
     if isinstance(model, NaiveBayes):
         return ModelEntry(classifier=model_entry(model.to_network()).network)
     nodes = [_node_entry(node) for node in model]
-    network = NetworkEntry(name=model.name, description=model.description, nodes=nodes)
+    network = NetworkEntry(
+        name=model.name, description=model.description, nodes=nodes, recipe=model.recipe
+    )
     return ModelEntry(network=network)
 
 
@@ -43,11 +46,16 @@ def model_from(entry: ModelEntry) -> Model:
 
 def _network_from(entry: NetworkEntry) -> Network:
     sizes = {node.name: len(node.states) for node in entry.nodes}
-    return Network([_node_from(node, sizes) for node in entry.nodes], entry.name, entry.description)
+    return Network(
+        [_node_from(node, sizes) for node in entry.nodes],
+        entry.name,
+        entry.description,
+        entry.recipe,
+    )
 
 
 def _node_entry(node: Node) -> NodeEntry:
-    details = {key: getattr(node, key) for key in _DETAILS}
+    details = {key: getattr(node, key) for key in _DETAILS} | scale_details(node)
     entry = NodeEntry(name=node.name, states=[*node.states], parents=[*node.parents], **details)
     if node.underflows:
         logs = np.moveaxis(node.log_table, 0, -1).ravel().tolist()
@@ -79,7 +87,9 @@ def _node_from(entry: NodeEntry, sizes: dict[str, int]) -> Node:
         return np.moveaxis(np.reshape(numbers, shape), -1, 0)
 
     make = Node if entry.table else Node.from_log_table
-    details = {key: getattr(entry, key) for key in _DETAILS}
+    details = {key: getattr(entry, key) for key in (*_DETAILS, "bins", "intervals", "values")}
     if entry.counts is not None:
         details["counts"] = table(entry.counts, "counts")
-    return make(name, entry.states, table(numbers, "table"), entry.parents, **details)
+    return make(
+        name, entry.states, table(numbers, "table"), entry.parents, _as_typed=False, **details
+    )

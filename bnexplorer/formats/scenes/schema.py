@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from ...engine.recipe import Recipe
 from ...engine.smoothing import Rule
 from ...scene import Lens, Method, Tab, Unit
 
@@ -28,6 +29,8 @@ class NodeEntry(Entry, kw_only=True):
     position: tuple[float, float] | None = None
     default: str | None = None
     bins: tuple[float, ...] | None = None
+    intervals: list[str | None] | None = None
+    values: list[float] | None = None
     counts: list[float] | None = None
 
 
@@ -35,6 +38,7 @@ class NetworkEntry(Entry, kw_only=True):
     name: str = ""
     description: str = ""
     nodes: list[NodeEntry]
+    recipe: Recipe | None = None
 
 
 class CountsEntry(Entry, kw_only=True):

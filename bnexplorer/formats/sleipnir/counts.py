@@ -7,6 +7,7 @@ node has a line with its name and, for each class, a line with the count of each
 import csv
 import io
 import re
+import warnings
 from collections import deque
 
 import numpy as np
@@ -14,8 +15,12 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.classifier import CLASS_NODE, Counts
 from ...engine.errors import FormatError
+from ...engine.numerals import written
 from ...engine.phrases import counted
+from .. import limits
+from ..parsing.reading import FormatWarning
 from ..parsing.runs import fault
+from ..spreadsheets import marked, unmarked
 from .lines import TYPED, Line, read_lines
 
 _HEADER = "a name and the number of data nodes, like 'my_model<tab>3'"
@@ -46,17 +51,17 @@ def read(data: bytes) -> Counts:
 
 
 def write_counts(counts: Counts) -> bytes:
-    """Tab-separated, as Sleipnir reads it. Names that would come back changed are refused."""
-
-    def numbers(row: Floats) -> list[str]:
-        return [repr(count).removesuffix(".0") for count in row.tolist()]
-
-    rows = [[counts.id, str(len(counts.tables))], numbers(counts.classes)]
+    """Tab-separated. Names that would come back changed are refused."""
+    rows = [[marked(counts.id), str(len(counts.tables))], [*map(written, counts.classes)]]
     for name, table in counts.tables.items():
-        rows += [[name], *map(numbers, table.T)]
+        rows += [[marked(name)], *([*map(written, row)] for row in table.T)]
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     data = text.getvalue().encode(errors="replace")
+    if len(data) > limits.MAX_COUNTS_BYTES:
+        raise FormatError(
+            f"A counts file may have {limits.MAX_COUNTS_BYTES:,} bytes. A .json file holds more."
+        )
     try:
         unchanged = read(data) == counts
     except FormatError:
@@ -66,6 +71,12 @@ def write_counts(counts: Counts) -> bytes:
             "A counts file cannot hold this ID and these names. They must be single lines without "
             "spaces at their ends, and not look like counts. A .json file holds any name."
         )
+    if any((it % 1).any() or it.max() >= 2**31 for it in (counts.classes, *counts.tables.values())):
+        message = (
+            "Some counts are fractional or over two billion. bnexplorer reads them back, but "
+            "Sleipnir takes only whole numbers, and would read others wrongly."
+        )
+        warnings.warn(message, FormatWarning, stacklevel=3)
     return data
 
 
@@ -73,7 +84,7 @@ def _read_header(line: Line) -> tuple[str, int]:
     *name, number = line.cells[0].rsplit(None, 1) if line.separator == TYPED else line.cells
     if len(name) > 1 or not re.fullmatch(_NUMBER, number) or not float(number).is_integer():
         raise line.error(f"Expected {_HEADER}, but found {line.shown}")
-    return "".join(name), int(float(number))
+    return unmarked("".join(name)), int(float(number))
 
 
 def _read_name(line: Line, classes: int) -> str:
@@ -85,7 +96,7 @@ def _read_name(line: Line, classes: int) -> str:
         )
     if name == CLASS_NODE:
         raise line.error(f"The name {CLASS_NODE!r} is kept for the class node")
-    return name
+    return unmarked(name)
 
 
 def _read_table(lines: deque[Line], heading: Line, name: str, classes: int) -> Floats:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ...engine.errors import FormatError
+from ...engine.numerals import is_ambiguous, parse_number
 from ...engine.smoothing import MAX_WEIGHT
 from .. import limits
 from ..parsing.families import at_line
@@ -20,8 +21,6 @@ _NOT_TEXT = "Line 1: This is not text in UTF-8, Windows-1252, or UTF-16 with a b
 PADDING = ' \t;,"'
 _ENOUGH_TO_TELL = 100_000
 _NUMBERS_ONLY = re.compile(r'[\s,;"]*+[-+.]?\d[-+.\deE\s,;"]*+')
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,.])\d{3}")
-_DECIMAL_COMMA = re.compile(r"\d++,\d++")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,21 +48,22 @@ class Line:
     def count(self, word: str, what: str) -> float:
         if word.isdecimal() and len(word) < 20:
             return float(word)
-        grouped = _GROUPED.fullmatch(word)
+        number = parse_number(word)
         # Spreadsheets that write semicolons are set to languages that group digits with a point.
-        if grouped and (grouped[1] == "," or self.separator == ";"):
-            whole = word.replace(grouped[1], "")
+        if is_ambiguous(word) and ("," in word or self.separator == ";"):
+            whole = re.sub("[.,]", "", word)
             problem = f"{word} could be thousands or a fraction. Write {whole} or {word}0"
-        elif _DECIMAL_COMMA.fullmatch(word) and len(self.cells) > 1:
-            return self.count(word.replace(",", "."), what)
         elif not word:
             problem = "a cell is empty. Write 0 for no cases"
-        elif re.search(r"[\s,;]", word):
+        # Alone on its line, a cell with a separator in it may be several counts.
+        elif re.search(r"[\s,;]", word) and (number is None or len(self.cells) == 1):
             problem = f"{word[:40]!r} is not one plain number"
-        elif not (problem := fault(word) or ""):
-            if float(word) <= MAX_WEIGHT:
-                return float(word)
-            problem = f"{word[:40]} is over the limit of {MAX_WEIGHT:g}"
+        elif not number or number < 0:
+            problem = fault(word.replace(",", ".")) or ""
+        else:
+            problem = f"{word[:40]} is over the limit of {MAX_WEIGHT:g}" * (number > MAX_WEIGHT)
+        if number is not None and not problem:
+            return number
         raise self.error(f"In {what}, {problem}")
 
 

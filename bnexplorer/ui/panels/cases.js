@@ -1,6 +1,7 @@
 import { choice, fill, h, refill, segments, send, watch } from "../dom.js"
 import { lineChart } from "./chart.js"
 import { onDownloads } from "./download.js"
+import { readingFields } from "./reading.js"
 import { filePicker } from "./upload.js"
 
 const STRUCTURES = { naive: "Naive Bayes", tan: "Tree-augmented", tree: "Chow-Liu tree", own: "This network’s tables" }
@@ -20,19 +21,20 @@ export function render({ model, el }) {
       return refill(content,
         h("p.muted", {}, "Score a table with this network, or learn a network from it. A row is a case, and a blank cell is a missing value."),
         h("p", {}, h("button.primary", { onclick: () => picker.click() }, "Load a table…")),
-        note(`CSV, TSV, xlsx or Parquet, up to ${shown.limit / 1e6} MB.`))
+        note(`CSV, xlsx, Parquet, ARFF or Netica’s cases, up to ${shown.limit / 1e6} MB.`))
     }
     const act = (label, action, details, enabled = true) =>
       h("button.outlined", { disabled: Boolean(progress) || !enabled, "data-key": label, onclick: () => send(model, action, details()) }, label)
-    const onchange = ({ target }) => send(model, "lenient", { lenient: target.checked })
+    const source = [
+      h("p.summary", {}, file, " ", h("button.link", { onclick: () => picker.click() }, "Change…")),
+      shown.question && h("p.verdict.bad.note", { role: "note" }, shown.question),
+      readingFields(model, shown.reading, shown.question),
+    ]
+    if (!targets) return refill(content, source)
     refill(
       content,
-      h("p.summary", {}, file, " ", h("button.link", { onclick: () => picker.click() }, "Change…")),
-      shown.doubts.map((doubt) => h("p.verdict.note", {}, doubt)),
-      h("details", { "data-key": "matching" },
-        h("summary", {}, shown.matched),
-        shown.matching.map(note),
-        h("label.check.note", {}, h("input", { type: "checkbox", checked: shown.lenient, onchange }), "Take a cell that names no state as blank")),
+      source,
+      h("details", { "data-key": "matching" }, h("summary", {}, shown.matched), shown.matching.map(note)),
       h("div.setting", {}, "Target",
         choice("Target", targets.map((name) => [name, name]), target, (target) => send(model, "choose", { target })),
         act("Score", "score", () => ({}), shown.canScore)),
@@ -56,7 +58,8 @@ function results(model, { outcome, stale, row: chosen }) {
       h("td.clipped", {}, truth), h("td.clipped", { class: wrong && "at-fault" }, best), h("td.number", {}, figure))
   return [
     stale && h("p.verdict.note", {}, "The network has changed since these results."),
-    notes.length > 0 && h("details", { "data-key": "notes", open: true }, h("summary", {}, notes[0]), notes.slice(1).map(note)),
+    notes.length === 1 && note(notes[0]),
+    notes.length > 1 && h("details", { "data-key": "notes", open: true }, h("summary", {}, notes[0]), notes.slice(1).map(note)),
     target && [
       h("div.figures", {}, Object.entries(figures).map(([name, figure]) => h("div", {}, h("strong", {}, figure), h("small.muted", {}, name)))),
       coverage.map(note),
@@ -77,12 +80,11 @@ function results(model, { outcome, stale, row: chosen }) {
       }),
       h("h3", {}, "Cases to look at"),
       Object.keys(figures).length > 0 && segments("Order", ORDERS, order, (order) => send(model, "choose", { order })),
-      note(`Click a case to see it on the graph${outcome.heldOut ? ", whose network has learned from it too" : ""}.`),
+      note(`Click a case to see it on the graph.${outcome.heldOut ? " This list and the download are of the network shown, which has learned from these cases." : ""}`),
       h("table.cases", { "aria-label": "Cases" },
         h("tr", {}, h("th", {}, "Case"), h("th", {}, "True"), h("th", {}, "Best"), h("th.number", {}, byMistakes ? "P(true)" : "P(case)")),
         rows.map(entry)),
       h("p.buttons", {}, h("button.outlined", { onclick: () => send(model, "download") }, "Download scores")),
-      outcome.heldOut && note("The file has the scores of the final network, which are not held out."),
     ],
   ]
 }
@@ -103,7 +105,7 @@ function square(label, caption, [xs, values, dots]) {
 function confusionTable(states, counts) {
   const name = (state) => h("div.name", { title: state }, state)
   const cell = (row) => (count) =>
-    h("td.number.shaded", { style: `--share: ${(100 * count) / (row.reduce((a, b) => a + b) || 1)}%` }, count.toLocaleString("en"))
+    h("td.number.shaded", { style: `--share: ${(100 * count) / (row.reduce((a, b) => a + b) || 1)}%` }, count.toLocaleString("en", { maximumFractionDigits: 2 }))
   return h("div.scroller.spaced", { "data-key": "confusion" },
     h("table", { "aria-label": "Confusion matrix" },
       h("tr", {}, h("th", {}, "True ↓ Best →"), states.map((state) => h("th.number", {}, name(state)))),

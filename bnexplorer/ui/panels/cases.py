@@ -1,6 +1,7 @@
 """The Cases tab: score a table or learn from it, and judge the result."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -29,8 +30,10 @@ class CasesPanel(TabView):
     _esm = script("panels/cases.js")
     _stylesheets = styles("panels/tab.css", "panels/chart.css", "panels/cases.css")
 
-    _outcome: "tuple[bytes, Outcome] | None" = None
-    """With the file that it is of."""
+    _outcome: "tuple[Cases, Outcome] | None" = None
+    """With the table that it is of."""
+    _question: "tuple[Cases, str] | None" = None
+    """Why the last job stopped, if a field can answer that."""
     _figures: dict[str, Any] | None = None
     """The outcome as it is shown, which for a large table is too slow for the event loop."""
     _progress: tuple[str, float | None] | None = None
@@ -40,53 +43,69 @@ class CasesPanel(TabView):
     _order = "mistakes"
     _row: int | None = None
 
+    def refresh(self) -> None:
+        super().refresh()
+        cases, answer = self._controller.cases, self._controller.answer
+        # Another network's names may find another header or sheet.
+        if (
+            cases
+            and answer
+            and answer.tab == self.tab
+            and cases.network.names != answer.uncut.names
+        ):
+            with suppress(BNExplorerError):
+                match_columns(answer.uncut, cases.columns)
+                return
+            self._read_again(replace(cases, network=answer.uncut))
+
     def describe(self, answer: Answer) -> dict[str, Any]:
         cases, network = self._controller.cases, answer.uncut
         if cases is None:
             return {"limit": upload_limit()}
-        from ...cases.matching.tables import doubts_of_counts
-        from ...cases.scoring.wording import describe_columns
+        from ...cases.matching.wording import describe_columns
+        from ..casework import as_question
+        from .reading import describe_reading
 
+        outcome = self._present()
+        question = self._question[1] if self._question and self._is_of(self._question[0]) else None
+        shown = {
+            "limit": upload_limit(),
+            "file": cases.filename,
+            "reading": describe_reading(cases, outcome),
+            "question": question,
+        }
+        if cases.problem:
+            return shown | {"question": as_question(cases.problem) or cases.problem.cause}
         try:
             match = match_columns(network, cases.columns)
-            matching, used = describe_columns(match), match.used
+            matching, used = describe_columns(match, outcome and outcome.cases.weights), match.used
         except BNExplorerError as error:
-            matching, used = [str(error)], {}
+            matching, used = [error.cause], {}
         targets = list(dict.fromkeys([*(network.names if used else []), *cases.columns]))
         targets = [name for name in targets if name in used or name not in used.values()]
         if self._target not in targets:
-            selected = answer.scene.selected
-            self._target = (
-                selected
-                if selected in used
-                else next(
-                    (node for node, column in used.items() if column == cases.columns[-1]),
-                    cases.columns[-1],
-                )
-            )
-        outcome = self._present()
-        return {
-            "limit": upload_limit(),
+            self._target = _likely_target(answer, cases.columns, used)
+        return shown | {
             "file": f"{cases.filename}: {counted(cases.rows, 'row')}",
             "matched": f"{len(used):,} of {len(cases.columns):,} columns match this network",
             "matching": matching,
-            "doubts": doubts_of_counts(cases.columns),
-            "lenient": cases.lenient,
             "targets": targets,
             "target": self._target,
             "canScore": bool(used) and self._target in network,
             "progress": self._progress,
             "outcome": outcome and self._figures,
-            "stale": outcome is not None and outcome.network != network,
+            "stale": outcome is not None and outcome.network != answer.network,
             "row": self._row,
         }
 
     def on_upload(self, filename: str, size: int, content: str) -> None:
         load_cases(self._controller, uploaded(filename, size, content), filename)
 
-    def on_lenient(self, lenient: bool) -> None:
-        self._controller.cases = replace(self._cases, lenient=lenient)
-        self.redescribe()
+    def on_option(self, option: str, value: Any) -> None:
+        from .reading import with_option
+
+        cases = self._cases
+        self._read_again(replace(cases, options=with_option(cases.options, option, value)))
 
     def on_choose(self, **choices: Any) -> None:
         for key in choices.keys() & {"target", "state", "order"}:
@@ -125,15 +144,16 @@ class CasesPanel(TabView):
         outcome, network = self._present(), self._scene.network()
         if (
             outcome is None
-            or outcome.judgement is None
+            or outcome.assessment is None
             or not _same_nodes(outcome.network, network)
         ):
             return
-        target, states = outcome.judgement.target.name, outcome.states[row]
+        target, states = outcome.assessment.given.target.name, outcome.cases.seen.states[:, row]
         nodes = [(network.nodes[number], states[number]) for number in np.flatnonzero(states >= 0)]
         findings = {node.name: node.states[state] for node, state in nodes if node.name != target}
         self._row = row
-        scene = self._scene.cleared().with_findings(findings)
+        forced = self._scene.interventions
+        scene = self._scene.with_findings({k: it for k, it in findings.items() if k not in forced})
         self._controller.change(replace(scene, selected=target, arc=None, other=None))
 
     def on_download(self) -> None:
@@ -147,8 +167,8 @@ class CasesPanel(TabView):
             with turn(stop_if_abandoned):
                 return cases.scored(network, target, stop_if_abandoned)
 
-        if outcome and outcome.judgement:
-            target = outcome.judgement.target.name
+        if outcome and outcome.assessment:
+            target = outcome.assessment.given.target.name
             self.download("_scored.csv", lambda: scored(outcome.network, target))
 
     @property
@@ -157,12 +177,27 @@ class CasesPanel(TabView):
         return self._controller.cases
 
     def _present(self) -> "Outcome | None":
-        return self._outcome[1] if self._outcome and self._outcome[0] is self._cases.data else None
+        return self._outcome[1] if self._outcome and self._is_of(self._outcome[0]) else None
+
+    def _is_of(self, cases: "Cases") -> bool:
+        return cases.data is self._cases.data and cases.options == self._cases.options
+
+    def _read_again(self, cases: "Cases") -> None:
+        """Any job that starts meanwhile has the new options already."""
+
+        def keep(surveyed: "Cases") -> None:
+            if self._controller.cases is cases:
+                self._controller.cases = surveyed
+
+        self._controller.cases = cases
+        self._controller.errand(cases.surveyed, keep, f"Reading {cases.filename}")
 
     def _work(self, job: "Callable[[Report], tuple[Scene | None, Outcome]]") -> None:
+        from ..casework import as_question
+
         if self._progress:
             return
-        data, soon = self._cases.data, self._controller.from_threads()
+        cases, soon = self._cases, self._controller.from_threads()
         began_with, self._cancelled = self._scene.model, False
 
         def show(progress: tuple[str, float | None] | None) -> None:
@@ -174,15 +209,23 @@ class CasesPanel(TabView):
                 raise BNExplorerError(_CANCELLED)
             soon(lambda: show((doing, share)))
 
-        def work() -> "tuple[Scene | None, Outcome, dict[str, Any]]":
+        def work() -> "tuple[Scene | None, Outcome, dict[str, Any]] | str":
             try:
                 with turn(lambda: report("Waiting for other visitors' tables", None)):
                     scene, outcome = job(report)
                 return scene, outcome, _described(outcome, self._state, self._order)
+            except BNExplorerError as error:
+                if question := as_question(error):
+                    return question
+                raise
             finally:
                 soon(lambda: show(None))
 
-        def finish(result: "tuple[Scene | None, Outcome, dict[str, Any]]") -> None:
+        def finish(result: "tuple[Scene | None, Outcome, dict[str, Any]] | str") -> None:
+            self._question = (cases, result) if isinstance(result, str) else None
+            if isinstance(result, str):
+                self.redescribe()
+                return
             scene, outcome, figures = result
             if scene and self._scene.model is not began_with:
                 self._controller.notify(
@@ -190,13 +233,27 @@ class CasesPanel(TabView):
                     "replace it."
                 )
                 return
-            self._outcome, self._figures, self._row = (data, outcome), figures, None
+            self._outcome, self._figures, self._row = (cases, outcome), figures, None
             self.redescribe()
             if scene:
                 self._controller.change(scene)
 
         show(("Reading", None))
         self._controller.errand(work, finish)
+
+
+def _likely_target(answer: Answer, columns: list[str], used: dict[str, Any]) -> str:
+    """The selected node, or else the last column; if a node has a column, a node."""
+    from ...cases.matching.weights import candidates
+
+    if answer.scene.selected in used:
+        return answer.scene.selected or ""
+    if used:
+        # A table with fewer columns than nodes mostly lacks the one to be foretold.
+        absent = [name for name in answer.uncut.names if name not in used]
+        return absent[0] if len(absent) == 1 else max(used, key=lambda it: columns.index(used[it]))
+    counts = candidates(columns)
+    return [columns[-1], *(name for name in columns if name not in counts)][-1]
 
 
 def _described(outcome: "Outcome", state: str | None, order: str) -> dict[str, Any]:

@@ -88,7 +88,9 @@ class CountsPanel(TabView):
 
         def suggested() -> Scene:
             model = NaiveBayes.from_network(network := scene.network())
-            return _with(scene, alphas=model.suggest_alphas(cases.states(network)[0][:, 1:]))
+            return _with(
+                scene, alphas=model.suggest_alphas(cases.matched(network).seen.states[1:].T)
+            )
 
         self._controller.open(suggested)
 
@@ -115,8 +117,10 @@ class CountsPanel(TabView):
 
 
 def _smoothing(scene: Scene) -> Smoothing:
-    """A learned network from a file shows its alpha only in its tables."""
+    """A learned network from a file has its smoothing in its recipe, or only in its tables."""
     if isinstance(scene.model, Network) and scene.smoothing == Smoothing():
+        if recipe := scene.model.recipe:
+            return Smoothing(recipe.alpha, recipe.pseudocounts, recipe.alphas)
         return Smoothing(smoothing_alpha(scene.model) or 0.0)
     return scene.smoothing
 

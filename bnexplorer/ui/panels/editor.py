@@ -84,9 +84,7 @@ class Editor(TableView):
         self.edit(lambda network: network.with_node(network[node].replace(title=text.strip())))
 
     def on_name_network(self, name: str) -> None:
-        scene = edited(
-            self._scene, lambda network: Network(network, name.strip(), network.description)
-        )
+        scene = edited(self._scene, lambda network: network.replace(name=name.strip()))
         self._controller.change(replace(scene, title=""))
 
     def on_add_state(self, node: str) -> None:

@@ -1,5 +1,6 @@
 import { fill, h, meaning, refill, segments, send, watch } from "../dom.js"
 import { arcArithmetic, nodeArithmetic } from "./arithmetic.js"
+import { NumberFinding } from "./number.js"
 import { independence, influence } from "./relations.js"
 import { SoftEvidence } from "./soft.js"
 import { probabilityTable } from "./table.js"
@@ -7,9 +8,9 @@ import { probabilityTable } from "./table.js"
 const LENSES = { table: "Table", messages: "Messages", independence: "Independence", influence: "Influence" }
 
 export function render({ model, el }) {
-  // The sliders outlive each redraw, or a drag would end with the first answer.
-  const [above, soft, below] = [h("div"), new SoftEvidence(model), h("div")]
-  fill(el, above, soft.element, below)
+  // The field and the sliders outlive each redraw, or typing or a drag would end with the first answer.
+  const [above, number, soft, below] = [h("div"), new NumberFinding(model), new SoftEvidence(model), h("div")]
+  fill(el, above, number.element, soft.element, below)
   watch(model, (shown) => {
     refill(
       above,
@@ -18,6 +19,7 @@ export function render({ model, el }) {
       shown.description && h("p", {}, shown.description),
       shown.states && beliefs(model, shown),
     )
+    number.show(shown)
     soft.show(shown)
     refill(below, shown.ends ? arc(model, shown) : shown.states ? lens(model, shown) : tip())
   }, el)
@@ -61,7 +63,7 @@ function noMessages(model, { impossible, cut }) {
   ]
 }
 
-function beliefs(model, { name, states, observed, forced, weights, beliefs: columns }) {
+function beliefs(model, { name, states, ranges, observed, forced, weights, beliefs: columns }) {
   const row = (state, index) => {
     const mark = (selector, how, pressed, label, content) =>
       h(selector, {
@@ -72,7 +74,7 @@ function beliefs(model, { name, states, observed, forced, weights, beliefs: colu
         onclick: (event) => send(model, "mark", { node: name, state, how: how ?? meaning(event) }),
       }, content)
     return h("tr", {},
-      h("td", {}, mark("button.state", null, index === observed, `Observe ${state}`, h("span.clipped", {}, state))),
+      h("td", {}, mark("button.state", null, index === observed, `Observe ${state}`, h("span.clipped", {}, state, ranges[index] && h("small.muted", {}, ` ${ranges[index]}`)))),
       columns.map(({ texts }) => h("td.number", {}, texts[index])),
       h("td.marks", {},
         mark("button.out", "rule out", weights?.[index] === 0, `Rule out ${state}`, "not"),

@@ -9,7 +9,9 @@ from ...drawing.cards import label
 from ...engine.beliefs import Beliefs
 from ...engine.figures import probability
 from ...engine.loopy.workings import Workings
+from ...engine.node import Node
 from ...engine.phrases import counted
+from ...engine.scales import spelled_interval
 from ...scene import Lens
 from ..solving import Answer
 from ..solving.answer import ArcWorkings
@@ -25,12 +27,18 @@ class Inspector(TableView):
     _esm = script("panels/inspector.js")
     _stylesheets = styles("panels/tab.css", "panels/inspector.css")
 
+    _typed: tuple[str, str, str] | None = None
+    """The node, the text that was last typed for it, and the state which that gave."""
+
     def describe(self, answer: Answer) -> dict[str, Any]:
         network, scene = answer.uncut, answer.scene
         if scene.arc:
             return _arc(answer, scene.arc)
         if scene.selected:
-            return _node(answer, scene.selected) | {"view": self._lens(answer, scene.selected)}
+            node, text, state = self._typed or ("", "", "")
+            is_typed = node == scene.selected and scene.findings.get(node) == state
+            view = {"view": self._lens(answer, scene.selected), "typed": text if is_typed else None}
+            return _node(answer, scene.selected) | view
         arcs = counted(len(network.structure.arcs), "arc")
         loops = "with loops" if network.structure.has_loop else "no loops"
         return {
@@ -53,6 +61,14 @@ class Inspector(TableView):
 
     def on_soft(self, node: str, weights: list[float], gesture: object) -> None:
         self._controller.change(self._scene.with_finding(node, tuple(weights)), gesture)
+
+    def on_number(self, node: str, text: str) -> None:
+        if not text.strip():
+            self.on_retract(node)
+            return
+        own = self._scene.network()[node]
+        self._typed = node, text, own.states[own.index(text.strip())]
+        self._controller.change(self._scene.with_finding(node, self._typed[2]))
 
     def on_retract(self, node: str) -> None:
         self._controller.change(self._scene.retracted(node))
@@ -83,6 +99,8 @@ def _node(answer: Answer, name: str) -> dict[str, Any]:
         "summary": name if label(node) != name else "",
         "description": node.description,
         "states": node.states,
+        "takes": node.scale and str(node.scale).capitalize(),
+        "ranges": _ranges(node),
         "observed": answer.findings.observed.get(number),
         "forced": answer.question.forced.get(number),
         "weights": None if likelihood is None else likelihood.tolist(),
@@ -94,6 +112,13 @@ def _node(answer: Answer, name: str) -> dict[str, Any]:
         "lens": answer.scene.lens,
         "impossible": answer.impossible is not None,
     }
+
+
+def _ranges(node: Node) -> list[str]:
+    """For each state its numbers, unless its name spells them."""
+    intervals = node.scale.intervals if node.scale else [None] * len(node.states)
+    pairs = zip(node.states, intervals, strict=True)
+    return [it.label if it and not spelled_interval(state) else "" for state, it in pairs]
 
 
 def _arc(answer: Answer, arc: tuple[str, str]) -> dict[str, Any]:

@@ -16,15 +16,17 @@ MOST_STATES = 20
 
 
 def describe_outcome(outcome: Outcome, state: str | None, order: str) -> dict[str, Any]:
-    judgement = outcome.judgement
-    if judgement is None:
+    """The list of cases is always of the network as it is, like the graph and the download."""
+    assessment = outcome.assessment
+    if assessment is None:
         return {"notes": outcome.notes}
+    judgement = assessment.leading
     states, judged = judgement.target.states, bool(judgement.judged.any())
     state = state if state in states else states[-1]
     return {
         "notes": outcome.notes,
         "target": judgement.target.name,
-        "coverage": describe_rows(judgement),
+        "coverage": describe_rows(assessment),
         "heldOut": bool(judgement.held_out),
         "figures": figures(judgement),
         "states": states,
@@ -35,7 +37,7 @@ def describe_outcome(outcome: Outcome, state: str | None, order: str) -> dict[st
         else None,
         "curves": _curves(judgement, state or "") if "AUC" in figures(judgement) else None,
         "losses": [[a, loss] for a, loss in judgement.loss_by_alpha.items() if isfinite(loss)],
-        "rows": _rows(judgement, order if judged else "surprises"),
+        "rows": _rows(assessment.given, order if judged else "surprises"),
     }
 
 

@@ -1,6 +1,9 @@
 """From the bytes of a BIF file to a network."""
 
-from ...parsing.braces import Source
+import re
+
+from ....engine.errors import FormatError
+from ...parsing.braces import Source, quoted
 from ...parsing.drafts import Drafts
 from ...parsing.families import Census
 from ...parsing.properties import observations
@@ -13,6 +16,32 @@ from .statements import StateNumbers, TableReader
 
 def read(data: bytes) -> Reading:
     source = Source(data)
+    try:
+        return _read(source)
+    except FormatError:
+        if (text := _with_levels_quoted(source.original)) is None:
+            raise
+    return _read(Source(text.encode()))
+
+
+def _with_levels_quoted(text: str) -> str | None:
+    """R writes levels such as (40,90] bare. Only a comma with a space after it parts two."""
+    levels: set[str] = set()
+    for count, listed in re.findall(r"discrete \[ (\d{1,9}) \] \{ ([^\n\"]*) \};", text):
+        if len(names := listed.split(", ")) == int(count):
+            levels.update(name for name in names if re.search("[(),;|]", name))
+    if not levels:
+        return None
+
+    def requoted(found: re.Match[str]) -> str:
+        names = [quoted(name) if name in levels else name for name in found[2].split(", ")]
+        return f"{found[1]}{', '.join(names)}{found[3]}"
+
+    text = re.sub(r"(\] \{ )([^\n\"]*)( \};)", requoted, text)
+    return re.sub(r"(?m)^( *\()([^\n\"]*)(\) [-+.,\deE ]+;)", requoted, text)
+
+
+def _read(source: Source) -> Reading:
     outline = read_outline(source)
     ready = _survey_tables(source, outline).tables()
     state_numbers: StateNumbers = {}

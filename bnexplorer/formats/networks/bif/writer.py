@@ -6,6 +6,7 @@ from itertools import product
 
 from ....engine.network import Network
 from ....engine.node import Node
+from ...files import check_size
 from ...parsing.braces import quoted
 from ...parsing.stand_ins import Spelling, fitted, identifier, note_parts
 from .outline import write_properties
@@ -34,6 +35,9 @@ def write(network: Network) -> bytes:
     lines += [*(f'  property {key} = "{part}";' for key, part in note_parts(note).items()), "}"]
     for node in network:
         lines += _variable(node)
+    # Each row repeats its parents' states, so a modest table can make a huge file.
+    lengths = {name: sum(map(len, own)) / len(own) for name, own in states.items()}
+    check_size(sum(n.table[0].size * sum(lengths[it] for it in n.parents) for n in network))
     for node in network:
         lines += _probability(node, [states[parent] for parent in node.parents])
     return "\n".join([*lines, ""]).encode()
