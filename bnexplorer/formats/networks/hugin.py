@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...engine.network import Network
 from ...engine.node import Node
+from ...engine.scales import spelled_interval
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text
 from ..parsing.braces import WORD, Source
 from ..parsing.drafts import Draft, Drafts, uniform
@@ -132,10 +133,22 @@ def _prose(text: str) -> str:
     return _UNWRITABLE.sub(" ", text.replace("\r\n", "\n")).replace('"', "'").replace("\\", "/")
 
 
+def _state(text: str) -> str:
+    """To R's bnlearn % starts a comment, and ) or } ends the states, even within quotes.
+
+    >>> _state("<12%"), _state("[0, 2)"), _state("(2, 5]"), _state("big (or so)")
+    ('<12 pct', '[0, 2[', '(2, 5]', 'big [or so]')
+    """
+    text = re.sub(" ?%", " pct", _prose(text).replace("\n", " "))
+    if text.endswith(")") and spelled_interval(text):
+        return f"{text[:-1]}["
+    return text.translate(str.maketrans("(){}", "[][]")) if re.search("[){}]", text) else text
+
+
 _SPELLING = Spelling(
     "NET",
     _name,
-    lambda state: _prose(state).replace("\n", " "),
+    _state,
     _prose,
     lambda node: {"position": node.position and whole(node.position)},
 )
