@@ -141,12 +141,12 @@ def test_from_a_csv_to_a_judged_classifier(app, tmp_path):
     for chart in "ROC", "Calibration", "Held-out log loss by alpha":
         expect(app.side.get_by_role("img", name=chart)).to_be_visible()
 
-    worst = int(expected.chance_of_truth.argmin())
+    network = bnx.learn(wine, "target", "tan").network
+    worst = int(bnx.judge(network, wine, "target").chance_of_truth.argmin())
     expect(app.side.get_by_role("table", name="Cases").get_by_role("button").first).to_have_text(
         f"{worst + 1}"
     )
     app.press(f"Case {worst + 1}")
-    network = bnx.learn(wine, "target", "tan").network
     scores = bnx.score(network, wine, "target")["target"]
     assert app.shares("bars", "target")[-1] == pytest.approx(
         scores[worst][scores[worst] > 0.004][-1]
@@ -162,7 +162,8 @@ def test_from_a_csv_to_a_judged_classifier(app, tmp_path):
     app.open_tab("Cases")
     expect(app.side).to_contain_text("The network has changed")
     app.button("Score").click()
-    expect(app.side).to_contain_text("with alpha 10000")
+    blurred = bnx.cross_validate(wine, "target", "tan", alpha=10000)
+    expect(app.side).to_contain_text(f"{blurred.log_loss:.3f}Log loss")
     expect(app.page.locator("img")).to_have_count(0)
 
 

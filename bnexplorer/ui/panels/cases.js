@@ -51,11 +51,13 @@ export function render({ model, el }) {
 
 function results(model, { outcome, stale, row: chosen }) {
   const { notes, target, coverage, figures, states, state, order, confusion, curves, losses, rows } = outcome
-  const byMistakes = order === "mistakes" && Object.keys(figures ?? {}).length > 0
-  const entry = ({ row, truth, best, wrong, figure }) =>
+  const isJudged = Object.keys(figures ?? {}).length > 0
+  const byMistakes = order === "mistakes" && isJudged
+  const entry = ({ row, truth, best, chance, wrong, figure }) =>
     h("tr", { class: row === chosen && "applies", onclick: () => send(model, "row", { row }) },
       h("td", {}, h("button.link", { "aria-label": `Case ${row + 1}`, "data-key": `row ${row}` }, `${row + 1}`)),
-      h("td.clipped", {}, truth), h("td.clipped", { class: wrong && "at-fault" }, best), h("td.number", {}, figure))
+      isJudged && h("td.clipped", {}, truth), h("td.clipped", { class: wrong && "at-fault" }, best),
+      !isJudged && h("td.number", {}, chance), h("td.number", {}, figure))
   return [
     stale && h("p.verdict.note", {}, "The network has changed since these results."),
     notes.length === 1 && note(notes[0]),
@@ -79,10 +81,11 @@ function results(model, { outcome, stale, row: chosen }) {
         lines: [{ values: losses.map(([, loss]) => loss), colour: "series-0" }],
       }),
       h("h3", {}, "Cases to look at"),
-      Object.keys(figures).length > 0 && segments("Order", ORDERS, order, (order) => send(model, "choose", { order })),
+      isJudged && segments("Order", ORDERS, order, (order) => send(model, "choose", { order })),
       note(`Click a case to see it on the graph.${outcome.heldOut ? " This list and the download are of the network shown, which has learned from these cases." : ""}`),
       h("table.cases", { "aria-label": "Cases" },
-        h("tr", {}, h("th", {}, "Case"), h("th", {}, "True"), h("th", {}, "Best"), h("th.number", {}, byMistakes ? "P(true)" : "P(case)")),
+        h("tr", {}, h("th", {}, "Case"), isJudged && h("th", {}, "True"), h("th", {}, "Best"),
+          !isJudged && h("th.number", {}, "P(best)"), h("th.number", {}, byMistakes ? "P(true)" : "P(case)")),
         rows.map(entry)),
       h("p.buttons", {}, h("button.outlined", { onclick: () => send(model, "download") }, "Download scores")),
     ],

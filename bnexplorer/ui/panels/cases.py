@@ -39,6 +39,7 @@ class CasesPanel(TabView):
     _progress: tuple[str, float | None] | None = None
     _cancelled = False
     _target: str | None = None
+    _target_is_for: bytes | None = None
     _state: str | None = None
     _order = "mistakes"
     _row: int | None = None
@@ -83,7 +84,8 @@ class CasesPanel(TabView):
             matching, used = [error.cause], {}
         targets = list(dict.fromkeys([*(network.names if used else []), *cases.columns]))
         targets = [name for name in targets if name in used or name not in used.values()]
-        if self._target not in targets:
+        if self._target not in targets or self._target_is_for is not cases.data:
+            self._target_is_for = cases.data
             self._target = _likely_target(answer, cases.columns, used)
         return shown | {
             "file": f"{cases.filename}: {counted(cases.rows, 'row')}",
@@ -246,12 +248,14 @@ def _likely_target(answer: Answer, columns: list[str], used: dict[str, Any]) -> 
     """The selected node, or else the last column; if a node has a column, a node."""
     from ...cases.matching.weights import candidates
 
-    if answer.scene.selected in used:
+    if answer.scene.selected in used and len(used) > 1:
         return answer.scene.selected or ""
     if used:
-        # A table with fewer columns than nodes mostly lacks the one to be foretold.
+        # A table made for this network that lacks one node mostly lacks the one to be foretold.
         absent = [name for name in answer.uncut.names if name not in used]
-        return absent[0] if len(absent) == 1 else max(used, key=lambda it: columns.index(used[it]))
+        if len(absent) == 1 and 2 * len(used) >= len(columns):
+            return absent[0]
+        return max(used, key=lambda it: columns.index(used[it]))
     counts = candidates(columns)
     return [columns[-1], *(name for name in columns if name not in counts)][-1]
 

@@ -72,6 +72,7 @@ def _rows(judgement: Judgement, order: str) -> list[dict[str, Any]]:
                 "row": row,
                 "truth": states[truth] if truth >= 0 else "",
                 "best": states[best] if possible else "",
+                "chance": probability(judgement.probabilities[row, best]) if possible else "",
                 "wrong": bool(possible and 0 <= truth != best),
                 "figure": figure,
             }
