@@ -21,6 +21,9 @@ ROW_LABEL = re.compile(r"(?i)idnum|unnamed: \d+|__index_level_\d+__")
 """What Netica and pandas call the column that only labels the rows."""
 
 _SPARE_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0: None}
+"""As East Asian keyboards type letters. A NUL pads the cells of some exports."""
+_FULL_STOP = re.compile(r"(?<=[^\W\d_]{2})\.$")
 # Where a name cannot hold a space, GeNIe and Netica put an underscore, and R a point.
 _SPACE_STAND_IN = re.compile(r"(?<=[^\W\d_])(?:_(?=[^\W_])|\.(?=[^\W\d_]))")
 
@@ -64,12 +67,13 @@ def _respaced(name: str) -> str:
 
 
 def folded(name: str, keep_case: bool = False) -> str:
-    """A name without case or spaces. A space between digits stays, as "1 2" is not "12".
+    """A name without case, spaces or full stop. "1 2" keeps its space, as it is not "12".
 
-    >>> folded(" Very  High"), folded("< 5"), folded("1  2")
-    ('veryhigh', '<5', '1 2')
+    >>> folded(" Very  High"), folded("< 5"), folded("1  2"), folded("\uff39es.")
+    ('veryhigh', '<5', '1 2', 'yes')
     """
-    text = _SPARE_SPACE.sub("", " ".join(unicodedata.normalize("NFC", name).split()))
+    words = unicodedata.normalize("NFC", name).translate(_FULL_WIDTH).split()
+    text = _FULL_STOP.sub("", _SPARE_SPACE.sub("", " ".join(words)))
     return text if keep_case else text.casefold()
 
 

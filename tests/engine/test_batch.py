@@ -195,3 +195,20 @@ def test_islands_are_given_up_early_where_few_columns_are_filled(monkeypatch):
     expected = bnx.infer(network, row_evidence(network, cases[0]))[network.names[0]]
     np.testing.assert_allclose(scores[network.names[0]][0], expected)
     assert sum(entries) < 1_000_000
+
+
+def test_a_dense_diagnosis_network_is_refused_in_little_memory():
+    random = np.random.default_rng(0)
+    diseases = [bnx.Node(f"d{n}", ["no", "yes"], [9, 1]) for n in range(300)]
+    signs = [
+        bnx.Node(f"s{n}", ["no", "yes"], random.random([2] * 7) + 0.1, [f"d{d}" for d in causes])
+        for n, causes in enumerate(random.permutation(300)[:6] for _ in range(700))
+    ]
+    cases = np.hstack([np.full((200, 300), -1), random.integers(-1, 2, (200, 700))])
+    tracemalloc.start()
+    try:
+        with pytest.raises(bnx.TooLarge):
+            bnx.score(bnx.Network(diseases + signs), cases, "d0")
+        assert tracemalloc.get_traced_memory()[1] < 100e6
+    finally:
+        tracemalloc.stop()

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import assume, given
 
 import bnexplorer as bnx
-from tests.oracle import joint_table, queries
+from tests.oracle import chain, joint_table, queries, star
 from tests.routes import ROUTES
 
 
@@ -50,3 +50,16 @@ def test_a_default_is_left_out_like_any_finding():
 def test_contradictory_findings_have_no_effects():
     with pytest.raises(bnx.ImpossibleEvidence, match="lung = yes and either = no"):
         bnx.finding_effects(bnx.sample_model("asia"), "tub", {"lung": "yes", "either": "no"})
+
+
+def test_a_node_without_its_finding_has_its_default_again():
+    network = star(1)
+    network = network.with_node(network["c0"].replace(default="no"))
+    effect = bnx.finding_effects(network, "hub", {"c0": "yes"})["c0"]
+    assert effect.without["yes"] == pytest.approx(0.07 / (0.07 + 0.27))
+
+
+def test_likelihood_ratios_too_large_for_a_float():
+    evidence = {"x0": [1e200, 1e-200], "x1": [1e-200, 1e200]}
+    effects = bnx.finding_effects(chain(2, prior=(0.3, 0.7)), "x0", evidence)
+    assert effects["x0"].shift == pytest.approx(0.3) and effects["x1"].shift == pytest.approx(0.7)

@@ -266,3 +266,15 @@ def test_messages_name_a_contradiction_too_large_for_the_exact_check(schedule, m
 def test_bad_settings_are_named(call, words):
     with pytest.raises(bnx.BNExplorerError, match=words):
         call()
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 2**32), st.sampled_from([0.3, 0.5, 0.9]))
+def test_damping_is_right_on_trees_with_likelihood_ratios_too_large_for_a_float(seed, damping):
+    random = np.random.default_rng(seed)
+    network = chain(int(random.integers(2, 6)), prior=(0.3, 0.7))
+    powers = random.choice([160, 200, 300]) * np.array([1.0, -1.0])
+    evidence = {"x0": [*10**powers], network.names[-1]: [*10**-powers]}
+    found = bnx.infer(network, evidence, method="loopy", damping=damping, max_steps=20_000)
+    for name in network.names:
+        assert found[name]["yes"] == pytest.approx(0.7, abs=1e-3)

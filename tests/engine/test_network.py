@@ -129,3 +129,24 @@ def test_errors_survive_pickling():
         bnx.infer(chain(2), {"x0": "yes", "x1": "no"})
     restored = pickle.loads(pickle.dumps(caught.value))
     assert (str(restored), restored.findings) == (str(caught.value), caught.value.findings)
+
+
+def test_a_table_typed_as_books_print_it():
+    rows = [[0.9, 0.1], [0.05, 0.95]]
+    with pytest.raises(bnx.InvalidNetwork, match=r"Node\.from_rows"):
+        bnx.Node("J", ["t", "f"], rows, ["A"])
+    network = bnx.Network(
+        [bnx.Node("A", ["t", "f"], [1, 1]), bnx.Node.from_rows("J", ["t", "f"], rows, ["A"])]
+    )
+    assert bnx.infer(network, {"A": "t"})["J"]["t"] == pytest.approx(0.9)
+    with pytest.raises(bnx.InvalidNetwork, match="the columns sum to 1"):
+        bnx.Node.from_rows("J", ["t", "f"], np.transpose(rows), ["A"])
+
+
+def test_flat_rows_have_the_last_parent_fastest():
+    rows = [[n / 10, 1 - n / 10] for n in range(6)]
+    parents = [bnx.Node("a", range(2), [1] * 2), bnx.Node("b", range(3), [1] * 3)]
+    network = bnx.Network([*parents, bnx.Node.from_rows("c", BINARY, rows, ["a", "b"])])
+    np.testing.assert_allclose(network["c"].table[0], [[0, 0.1, 0.2], [0.3, 0.4, 0.5]])
+    with pytest.raises(bnx.InvalidNetwork, match="'c'"):
+        bnx.Network([*parents, bnx.Node.from_rows("c", BINARY, rows[:5], ["a", "b"])])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -113,3 +115,11 @@ def test_a_file_of_any_name_in_any_order(tmp_path):
     counts = bnx.load_counts(tmp_path / "context", order=["links", "Âge group"])
     assert counts.names == ("links", "Âge group")
     assert counts.tables["links"].tolist() == [[30, 5], [0, 10], [60, 20]]
+
+
+def test_names_stay_text_and_fractions_are_said_to_be_beyond_sleipnir(tmp_path):
+    counts = bnx.Counts("=1+1", [1.5, 2], {"x;=1+1": [[1, 2], [3, 4]], "@a": [[1, 2], [3, 4]]})
+    with pytest.warns(bnx.FormatWarning, match="Sleipnir takes only whole numbers"):
+        bnx.save_counts(counts, path := tmp_path / "counts.txt")
+    assert not re.search(r"(?m)(^|;)[=@]", path.read_text())
+    assert bnx.load_counts(path) == counts

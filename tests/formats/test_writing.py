@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 import bnexplorer as bnx
-from bnexplorer.formats import FormatWarning, read_model
+from bnexplorer.formats import FormatWarning, limits, load_scene, read_model
 from bnexplorer.formats.libraries import from_pgmpy, from_pyagrum
 from bnexplorer.formats.networks import hugin, xdsl, xmlbif
 from tests.formats.awkward import networks
@@ -131,3 +131,20 @@ def test_pgmpy_opens_what_we_write(kind, tmp_path):
     path = tmp_path / f"a.{kind.lower()}"
     bnx.save(detailed(), path)
     check_tables(from_pgmpy(getattr(readers, f"{kind}Reader")(str(path)).get_model()), detailed())
+
+
+def test_our_hugin_file_reopens_the_same_way_up(tmp_path):
+    causes_below = [
+        bnx.Node("cause", ["a", "b"], [1, 1], position=(0, 200)),
+        bnx.Node("effect", ["a", "b"], [[1, 2], [2, 1]], ["cause"], position=(0, 0)),
+    ]
+    bnx.save(network := bnx.Network(causes_below), tmp_path / "a.net")
+    assert load_scene(tmp_path / "a.net").network() == network
+
+
+@pytest.mark.parametrize("suffix", ["bif", "xmlbif", "net", "xdsl", "json", "bif.gz"])
+def test_no_file_is_written_that_could_not_be_read(suffix, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 600)
+    with pytest.raises(bnx.FormatError, match="could not be opened again"):
+        bnx.save(bnx.sample_model("asia"), tmp_path / f"asia.{suffix}")
+    assert not list(tmp_path.iterdir())

@@ -196,7 +196,9 @@ def _doubts(network: Network, columns: dict[str, _Column]) -> list[str]:
     spellings = {name: column.spellings for name, column in columns.items()}
     merged = [f"{a!r} as {b!r} in {n}" for n, it in spellings.items() for a, b in it.merged.items()]
     if merged:
-        doubts.append(f"Cells that differ only in case or spaces are one state: {listed(merged)}.")
+        doubts.append(
+            f"Cells that differ only in case, spaces or a full stop are one state: {listed(merged)}."
+        )
     if apart := [f"{text!r} in {n}" for n, it in spellings.items() for text in it.apart_by_case()]:
         doubts.append(f"Symbols that differ only in case are different states: {listed(apart)}.")
     echoed = [
