@@ -23,6 +23,7 @@ from .engine.sampling import simulate
 # A script pays only for the parts that it uses. Type checkers read the imports, Python the table.
 if TYPE_CHECKING:
     from .cases import score
+    from .cases.files import read_table as read_table
     from .cases.learning import cross_validate, fit, judge, learn
     from .engine import edits
     from .engine.batch import Scores
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
     from .ui.explorer import explore as explore
     from .ui.picture import draw as draw
 
-# `explore` and `draw` need more than NumPy, so `import *` leaves them out.
+# `explore`, `draw` and `read_table` need more than NumPy, so `import *` leaves them out.
 __all__ = [
     "BNExplorerError",
     "Beliefs",
@@ -97,6 +98,7 @@ __all__ = [
 
 _ON_FIRST_USE = {
     ".cases": ["score"],
+    ".cases.files": ["read_table"],
     ".cases.learning": ["cross_validate", "fit", "judge", "learn"],
     ".engine.edits": ["edits"],
     ".engine.batch": ["Scores"],

@@ -14,8 +14,8 @@ ID_NAME = re.compile(
 )
 
 TOTAL = re.compile(
-    r"(?i)\s*(?:(?:.{1,40} |sub-?)?totals?|sum|all|summe|(?:ins)?gesamt(?:ergebnis)?|totale|totaal)"
-    r"\s*(?:\(.{0,30}\))?:?\s*"
+    r"(?i)\s*(?:(?:.{1,40} |sub-?)?totals?|total g[eé]n[eé]ral|sum|(?:over)?all|summe|totale|totaal"
+    r"|(?:ins)?gesamt(?:ergebnis)?)\s*(?:\(.{0,30}\))?:?\s*"
 )
 ROW_LABEL = re.compile(r"(?i)idnum|unnamed: \d+|__index_level_\d+__")
 """What Netica and pandas call the column that only labels the rows."""

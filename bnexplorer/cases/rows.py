@@ -1,13 +1,15 @@
 """A table with what its file said about it: where each row is, and how its cells are meant."""
 
 import json
+import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 from ..engine.numerals import Mark
+from ..formats import FormatWarning
 
 Place = Callable[[int], str]
 """Says where a row is, as its user would look for it."""
@@ -18,11 +20,11 @@ _METADATA_KEY = b"bnexplorer"
 @dataclass(frozen=True)
 class Conventions:
     """decimal: the mark that the user named.
-    points: "decimal" in a workbook; "doubtful" beside semicolons, where they often group digits.
+    points: "decimal" in a workbook or from Netica; "doubtful" beside semicolons.
     blank: more cells that mean missing.
     by_position: #0 is the first state whatever the states' names, as in Netica's files.
     states: by column, those that the file declares.
-    rows_are_cases: the user has said which lines to skip, so no other is a total.
+    rows_are_cases: the format or the user has said that no row is a total.
     """
 
     decimal: Mark | None = None
@@ -44,6 +46,12 @@ class Conventions:
 
 
 USUAL = Conventions()
+
+
+def warn_of(doubts: Iterable[str]) -> None:
+    """How a library call reports what it has had to decide."""
+    for doubt in doubts:
+        warnings.warn(doubt, FormatWarning, stacklevel=4)
 
 
 def counted_from_zero(row: int) -> str:

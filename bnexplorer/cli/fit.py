@@ -2,8 +2,10 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from typing import Any
 
+from ..engine.network import Network
 from ..engine.recipe import Recipe
 from ..formats import WRITABLE, save_scene
 from ..formats.files import plain_name
@@ -67,9 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
         network = network_as_cut(scene)
         cases = under_interventions(read_matched(arguments, network), network, scene.interventions)
         found = fit(network, cases, alpha, **options)
-        # A forced node's own table was not at work in these cases.
-        uncut = found.network.with_node(*(scene.network()[name] for name in scene.interventions))
-        result = Scene(uncut, interventions=scene.interventions)
+        result = _with_tables(scene, found.network, arguments.model)
     else:
         bins = Recipe.bins if arguments.bins is None else arguments.bins
         table = read_discovered(arguments, bins)
@@ -81,6 +81,36 @@ def run(arguments: argparse.Namespace) -> None:
     print_lines(describe_fit(found))
     if assessment:
         print_assessment(assessment)
+
+
+def _with_tables(scene: Scene, fitted: Network, source: str) -> Scene:
+    """Under do() cases say nothing of a forced node's table, or of rows for its other states."""
+    from ..engine.learning.recipes import outline
+
+    given, forced = scene.network(), scene.interventions
+    nodes = [given[name] for name in forced]
+    for node in fitted:
+        if node.name not in forced and forced.keys() & node.parents:
+            own = (
+                given[it].index(forced[it]) if it in forced else slice(None) for it in node.parents
+            )
+            rows, table = (slice(None), *own), given[node.name].table.copy()
+            table[rows] = node.table[rows]
+            nodes.append(node.replace(table=table))
+    network = fitted.with_node(*nodes)
+    if forced and network.recipe and network.recipe.outline == outline(fitted):
+        network = network.replace(
+            recipe=replace(network.recipe, outline=outline(network.do(forced)))
+        )
+    if not plain_name(source).endswith(".json"):
+        return Scene(network, interventions=forced)
+    return Scene(
+        network,
+        title=scene.title,
+        description=scene.description,
+        interventions=forced,
+        positions=scene.positions,
+    )
 
 
 def _show_iteration(iteration: int, gain: float) -> None:

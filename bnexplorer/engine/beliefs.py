@@ -23,7 +23,7 @@ class Distribution(Mapping[str, float]):
         self._values = values
 
     def __getitem__(self, state: object) -> float:
-        return float(self._values[self.node.index(state)])
+        return float(self._values[self.node.named(state)])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.node.states)

@@ -3,6 +3,7 @@
 A node whose table changes loses its counts. Each state keeps the numbers that it stands for.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,7 +15,8 @@ from .errors import InvalidArgument, InvalidNetwork, TooLarge
 from .exact import JunctionTree
 from .network import Network
 from .node import Node
-from .scales import Scale, settled, spelled_interval
+from .numerals import parse_number
+from .scales import Interval, Scale, settled, spelled_interval
 
 MOST_ENTRIES = 5_000_000
 """In an edited table. Each arc multiplies the size, so a few clicks could fill memory."""
@@ -82,7 +84,9 @@ def add_state(network: Network, name: str, state: str) -> Network:
     children = [grown(n, 1 + n.parents.index(name), 1) for n in network if name in n.parents]
     numbers = _kept_numbers(node, [*range(len(node.states)), None])
     own = grown(node, 0, 0, states=[*node.states, state], **numbers)
-    return network.with_node(_relabelled(own, len(node.states), state), *children)
+    return network.with_node(
+        _relabelled(own, len(node.states), state) if own.intervals else own, *children
+    )
 
 
 def remove_state(network: Network, name: str, state: str) -> Network:
@@ -180,53 +184,75 @@ def noisy_or(
 def _relabelled(node: Node, at: int, name: str) -> Node:
     states = [*node.states[:at], name, *node.states[at + 1 :]]
     default = name if node.default == node.states[at] else node.default
-    renamed, scale = node.replace(states=states, default=default), node.scale
-    if scale is None:
+    renamed = node.replace(states=states, default=default)
+    if not (before := _intervals(node)):
         return renamed
-    old, new = scale.intervals[at], spelled_interval(name)
-    intervals = list(scale.intervals)
-    if old is None:
-        # A state that stood for no number takes those of its name, which no other may hold.
-        intervals[at] = new and settled([*filter(None, intervals), new])[-1]
-        return renamed.replace(intervals=intervals)
-    if new is None or new.agrees_with(old):
+    old, new, intervals = before[at], spelled_interval(name), list(before)
+    if old and new and new.low == new.high and old.low < old.high:
+        new = None  # a rank or a code
+    if old and not new and _hints_at_other_edges(name, old):
+        raise InvalidArgument(
+            f"This state of {node.name!r} stands for {old.label}, so it cannot be named {name!r}. "
+            "To move an edge, give the range alone, such as '<5' or '5 to 9'."
+        )
+    if new is None or (old and new.agrees_with(old)):
         # The names may no longer tell the edges.
-        is_told = node.values or (renamed.scale and renamed.scale.intervals == scale.intervals)
+        is_told = node.values or _intervals(renamed) == before
         return renamed if is_told else renamed.replace(intervals=intervals)
-    if node.counts is not None:
+    if old and node.counts is not None:
         raise InvalidArgument(
             f"The table of {node.name!r} was learned with this state as {old.label}, so it cannot "
             f"be named {name!r}. Give it a name without numbers, or learn again with other bins."
         )
+    is_by_names = not (node.intervals or node.values)
+    if is_by_names and (old is None or all(_intervals(renamed) or [None])):
+        return renamed
     if node.values and new.low == new.high:
         return renamed.replace(values=[*node.values[:at], new.low, *node.values[at + 1 :]])
-    if None in new:
+    if old is None:
+        new = settled([new])[0]
+    elif None in new:
         new = new._replace(holds_low=old.holds_low, holds_high=old.holds_high)
-    intervals[at] = new
-    for other, it in enumerate(scale.intervals):
+    intervals[at], old = new, old or new
+    for other, it in enumerate(before):
         if it and other != at and it.low < it.high:
             if it.low == old.high:
                 it = it._replace(low=new.high, holds_low=not new.holds_high)
             if it.high == old.low:
                 it = it._replace(high=new.low, holds_high=not new.holds_low)
-            if it != intervals[other] and spelled_interval(states[other]):
+            if it != intervals[other] and _hints_at_other_edges(states[other], it):
                 states[other] = it.label
             intervals[other] = it
     known = [*filter(None, intervals)]
     if any(it.is_empty or it.percent != new.percent for it in known) or Scale(known).overlaps:
         raise InvalidArgument(
             f"The range {name!r} does not fit among the other states of {node.name!r}, which "
-            f"are {', '.join(it.label for it in scale.intervals if it and it != old)}."
+            f"are {', '.join(it.label for it in before if it and it != old)}."
         )
     default = None if node.default is None else states[node.index(node.default)]
     return node.replace(states=states, default=default, intervals=intervals)
+
+
+def _intervals(node: Node) -> tuple[Interval | None, ...] | None:
+    return node.intervals or (node.scale.intervals if node.scale else None)
+
+
+def _hints_at_other_edges(name: str, interval: Interval) -> bool:
+    """Also where words keep a name from spelling a range, as in "<3 days"."""
+    if spelled := spelled_interval(name):
+        return spelled.low < spelled.high and not spelled.agrees_with(interval)
+    is_range = re.search(r"[<>≤≥]|\d *(\+|(-|to) *\d)", name)
+    numbers = {parse_number(it, ".") for it in re.findall(r"\d+(?:[.,]\d+)*", name)}
+    return bool(is_range and numbers - {abs(interval.low), abs(interval.high)})
 
 
 def _kept_numbers(node: Node, kept: Sequence[int | None]) -> dict[str, Any]:
     """For these states, by their old positions. A new one stands for no number."""
     if node.values and None not in kept:
         return {"values": [node.values[at] for at in kept if at is not None]}
-    old = node.scale.intervals if node.scale and not node.scale.overlaps else None
+    if None in kept and not (node.intervals or node.values):
+        return {}  # the names go on telling them
+    old = None if node.scale and node.scale.overlaps else _intervals(node)
     intervals = [None if at is None else old[at] for at in kept] if old else []
     return {"intervals": intervals if any(intervals) else None}
 

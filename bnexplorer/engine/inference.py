@@ -35,7 +35,7 @@ def infer(
     outcome = loopy.run(max_steps, tolerance)
     if outcome.status != "converged":
         raise NotConverged(f"Loopy BP is {outcome}.").advising(
-            Remedy("damping", 0.5 if not damping else None, "to calm the messages"),
+            *[Remedy("damping", 0.5, "to calm the messages")] * (not damping),
             Remedy("schedule", None, "to send them in another order"),
             *[Remedy("max_steps", None, "to go on for longer")] * (not outcome.period),
             Remedy("method", "exact", "for exact beliefs"),

@@ -197,7 +197,7 @@ class Node:
             return None
         edges = tuple(it.low for it in self.intervals[1:] if it)
         whole_line = between_levels([-inf, *edges, inf], self.intervals[0].percent)
-        return edges if self.intervals == whole_line else None
+        return edges if self.intervals == whole_line and len(set(edges)) == len(edges) else None
 
     def index(self, state: object) -> int:
         """The position of the state so named. 1, 1.0 and True are names too, never positions."""
@@ -219,6 +219,14 @@ class Node:
             position = _spelling_value(self.states, state, decimal)
         if position is None and str(state) in self.states:
             return self.states.index(str(state))
+        return position
+
+    def named(self, state: object) -> int:
+        """As `index`, but by name alone, so that 0 cannot pass for the first state."""
+        position = self.states.index(str(state)) if str(state) in self.states else None
+        position = _spelling_value(self.states, state, None) if position is None else position
+        if position is None:
+            raise unknown_name(f"Node {self.name!r} has no state {state!r}", state, self.states)
         return position
 
     def number_fault(self, value: object, decimal: Mark | None = None) -> str | None:

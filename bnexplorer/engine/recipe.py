@@ -6,7 +6,7 @@ from numbers import Integral
 
 from .errors import InvalidArgument
 
-GIVEN = "given"
+GIVEN, INHERITED = "given", "inherited"
 MOST_BINS = 50
 
 
@@ -14,7 +14,8 @@ MOST_BINS = 50
 class Recipe:
     """All that it takes to learn the network again from other rows.
 
-    structure: "naive", "tan" or "tree", or "given" where only the tables were learned.
+    structure: "naive", "tan" or "tree", or "given" where only the tables were learned, or
+        "inherited" where they were learned for arcs that came from another table.
     target: the class column of that structure.
     alpha, pseudocounts, alphas: the smoothing, with `alphas` by node.
     bins: how many a numeric column was cut into at most.

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Ints
-from .numerals import Mark, parse_number, without_percent, written
+from .numerals import Mark, is_ambiguous, marks_shown, parse_number, without_percent, written
 
 OUTSIDE = -1
 LONGEST_LABEL = 100
@@ -69,7 +69,7 @@ class Interval(NamedTuple):
         return low, high
 
 
-def spelled_interval(label: str) -> Interval | None:
+def spelled_interval(label: str, decimal: Mark | None = None) -> Interval | None:
     r"""The numbers that a name stands for, if it spells any.
 
     >>> [str(spelled_interval(it)) for it in ("<4000", "(18,40]", "'\\'(-inf--2.5]\\''", "7")]
@@ -80,16 +80,17 @@ def spelled_interval(label: str) -> Interval | None:
         return Interval(-inf, inf, False, False)
     if len(text) > LONGEST_LABEL or not re.search(r"\d|inf", text):
         return None
-    if point := _interval(text, text, True, True):
+    interval = partial(_interval, decimal)
+    if point := interval(text, text, True, True):
         return None if point.is_empty else point
     if found := re.fullmatch(_BRACKETED, text):
-        return _interval(found[2], found[3], found[1] == "[", found[4] == "]")
+        return interval(found[2], found[3], found[1] == "[", found[4] == "]")
     for pattern, (is_lower, held) in _ONE_SIDED.items():
         if found := re.fullmatch(pattern, text):
             edge = found[found.lastindex or 1]
-            return _interval(edge if is_lower else "-inf", "inf" if is_lower else edge, held, held)
+            return interval(edge if is_lower else "-inf", "inf" if is_lower else edge, held, held)
     found = re.fullmatch(_BETWEEN, text)
-    return _interval(found[1], found[2], None, None) if found else None
+    return interval(found[1], found[2], None, None) if found else None
 
 
 def between_levels(levels: Sequence[float], percent: bool = False) -> tuple[Interval, ...]:
@@ -168,12 +169,16 @@ def scale_of(
     intervals: tuple[Interval | None, ...] | None,
     values: tuple[float, ...] | None,
 ) -> Scale | None:
-    """What is stored comes first. Names make a scale if they spell ranges that do not overlap."""
-    if intervals:
-        return Scale(intervals)
-    if values:
-        return Scale([Interval(value, value, True, True) for value in values])
-    spelled = {n: it for n, state in enumerate(states) if (it := spelled_interval(state))}
+    """What is stored comes first, unless a name says otherwise: then no number can be trusted.
+
+    Names make a scale if they spell ranges that do not overlap.
+    """
+    if stored := intervals or (values and [Interval(it, it, True, True) for it in values]):
+        named = zip(map(spelled_interval, states), stored, strict=True)
+        return None if any(it and _belies(it, own) for it, own in named) else Scale(stored)
+    if not (mark := _decimal_mark(states)):
+        return None
+    spelled = {n: it for n, state in enumerate(states) if (it := spelled_interval(state, mark))}
     if len(spelled) < min(2, len(states)) or all(it.low == it.high for it in spelled.values()):
         return None
     percent = any(it.percent for it in spelled.values())
@@ -182,22 +187,47 @@ def scale_of(
     return None if scale.overlaps else scale
 
 
+def _belies(name: Interval, stored: Interval | None) -> bool:
+    """A name may be loose, as "5-9" is for [5, 10), but its edges must not lie elsewhere."""
+    if stored is None or name.low == name.high:
+        return name.low == name.high and (not stored or Scale([stored]).find(name.label) is None)
+    edges = (edge for edge in name[:2] if abs(edge) < inf and name.percent == stored.percent)
+    return any(not stored.low <= edge <= stored.high for edge in edges)
+
+
+def _decimal_mark(states: Sequence[str]) -> Mark | None:
+    """One for all the names, or None where 2.500 may as well be thousands.
+
+    >>> [_decimal_mark(it) for it in (["<2,500", "3,250+"], ["<0,500", "1,500+"], ["<1.000"])]
+    ['.', ',', None]
+    """
+    plain = " ".join(state for state in states if not re.fullmatch(_BRACKETED, state))
+    numbers = re.findall(r"\d+(?:[.,]\d+)+", plain)
+    if len(shown := marks_shown("\n".join(numbers))) == 1:
+        return next(iter(shown))
+    unclear = [it for it in numbers if is_ambiguous(it)]
+    is_round = [it.endswith("00") for it in unclear]
+    if any("," in it for it in unclear):
+        return "." if any(is_round) else None
+    return None if unclear and all(is_round) else "."
+
+
 def _interval(
-    low: str, high: str, holds_low: bool | None, holds_high: bool | None
+    decimal: Mark | None, low: str, high: str, holds_low: bool | None, holds_high: bool | None
 ) -> Interval | None:
     (low, low_sign), (high, high_sign) = without_percent(low), without_percent(high)
-    lowest, highest = parse_edge(low), parse_edge(high)
+    lowest, highest = parse_edge(low, decimal), parse_edge(high, decimal)
     if lowest is None or highest is None or lowest > highest:
         return None
     holds = lowest > -inf and holds_low, highest < inf and holds_high
     return Interval(lowest, highest, *holds, low_sign or high_sign)
 
 
-def parse_edge(text: str) -> float | None:
+def parse_edge(text: str, decimal: Mark | None = None) -> float | None:
     """In a name, 1,000 is a thousand: nobody puts an edge at 1.000 with a decimal comma."""
     if re.fullmatch(r"(?i)[-+]?inf(inity)?", text):
         return float(text)
-    return parse_number(text, "." if text.endswith("00") else None)
+    return parse_number(text, decimal or ("." if text.endswith("00") else None))
 
 
 def settled(intervals: Sequence[Interval]) -> tuple[Interval, ...]:

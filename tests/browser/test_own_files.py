@@ -46,6 +46,6 @@ def test_the_page_asks_says_how_it_read_and_lets_that_be_changed(app, tmp_path):
     expect(app.side).to_contain_text("from 200 cases")
     expect(app.side).to_contain_text("1 cell blanked")
     assert len(app.numbers("Shade")) == 2
-    app.page.get_by_label("Skip lines").fill("8-9")
+    app.page.get_by_label("Skip lines").fill("8")
     app.press("Learn")
     expect(app.side).to_contain_text("from 100 cases")

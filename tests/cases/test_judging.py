@@ -75,10 +75,25 @@ def test_edited_and_resmoothed_networks_are_judged_as_they_are():
     assert assess(edited, cases, "bronc").edited and not assess(fitted, cases, "bronc").edited
 
 
-def test_arcs_remember_their_table_after_a_fit_to_another():
-    refitted = bnx.fit(bnx.learn(NOISE, "c0", "tan").network, NOISE[:100]).network
+def test_learned_arcs_are_never_held_out_from_a_table_that_may_overlap_theirs():
+    learned = bnx.learn(NOISE, "c0", "tan").network
+    np.testing.assert_allclose(
+        *(bnx.cross_validate(NOISE[1:], "c0", it).probabilities for it in (learned, "tan"))
+    )
+    refitted = bnx.fit(learned, NOISE[1:]).network
     assert bnx.judge(refitted, NOISE, "c0").seen
-    assert not bnx.cross_validate(NOISE, "c0", refitted).held_out
+    found = assess(refitted, NOISE[1:], "c0")
+    assert found.given.seen and found.inherited and not found.held_out
+    for network in refitted, bnx.edits.remove_node(learned, "c1"):
+        with pytest.warns(bnx.FormatWarning, match="not held-out"):
+            assert not bnx.cross_validate(NOISE[1:], "c0", network).held_out
+
+
+def test_hidden_nodes_keep_the_meaning_that_their_tables_give_them():
+    cases = bnx.simulate(ASIA, 20_000)
+    cases[:, [ASIA.index(it) for it in ("asia", "tub", "lung", "either")]] = -1
+    fitted, truth = bnx.infer(bnx.fit(ASIA, cases).network), bnx.infer(ASIA)
+    np.testing.assert_allclose(fitted.flat, truth.flat, atol=0.02)
 
 
 def test_nodes_that_the_cases_say_nothing_about_keep_their_tables():

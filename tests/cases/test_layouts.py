@@ -18,7 +18,17 @@ def read(text, name="a.csv", **options):
 
 @pytest.mark.parametrize("block", [9, decoding.BLOCK_BYTES])
 @pytest.mark.parametrize(
-    "foot", ["Total,140", "Grand total,140\nMean,17.5", "\nSource: a survey", "(8 rows)"]
+    "foot",
+    [
+        "Total,140",
+        "Grand total,140\nMean,17.5",
+        "\nSource: a survey",
+        "(8 rows)",
+        ",140",
+        "Total,",
+        "Max,49",
+        "Average,17.5\nSD,17.7",
+    ],
 )
 def test_a_footer_is_no_case_and_is_reported(foot, block, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", block)
@@ -33,6 +43,16 @@ def test_a_state_named_total_is_no_footer_and_the_user_has_the_last_word():
     assert read(BODY, skip_lines="2-8").to_pylist() == [{"kind": "b", "size": "49"}]
     assert read(BODY, header_line=9).column_names == ["b", "49"]
     assert len(read(BODY, header_line=0)) == 9
+
+
+@pytest.mark.parametrize("last", ["Max,31", "SD,4", "All,7", ",Note: not surveyed"])
+def test_a_last_case_is_not_taken_for_a_footer(last):
+    assert len(read(f"{BODY}{last}\n")) == 9
+
+
+def test_a_footer_is_found_beside_skipped_lines_and_the_library_warns_of_it():
+    with pytest.warns(bnx.FormatWarning, match=r"no case: line 10 \('Total'\)\.$"):
+        assert len(read(f"{BODY}Total,140\n", skip_lines="2")) == 7
 
 
 def test_a_subtotal_among_the_cases_is_refused():
@@ -53,6 +73,7 @@ SIZE = bnx.Network([bnx.Node("x", ["<100", ">=100"], [1, 1])])
         ("x;y\n9,504;3\n", {"decimal": ","}, 0),
         ("x;y\n9.504;3\n", {"decimal": ","}, 1),
         ("x;y\n9,504;3\n", {}, None),
+        ("x;picks\n9,504;1,2\n9,504;2,3\n9,504;1,4\n", {}, None),
         ("x;y\n9.504;3\n", {}, None),
         ("x;y;z\n9,504;3,5;3.5\n", {}, None),
     ],

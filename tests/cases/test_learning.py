@@ -82,8 +82,9 @@ def test_a_hidden_cause_is_found_from_a_seeded_start():
     truth = star(5)
     cases = bnx.simulate(truth, 5000)
     cases[:, 0] = -1
-    fit = bnx.fit(truth, cases)
-    assert fit.hidden == ("hub",) and fit.network == bnx.fit(truth, cases).network
+    flat = star(5, table=np.ones((2, 2)), prior=(1, 1))
+    fit = bnx.fit(flat, cases)
+    assert fit.hidden == ("hub",) and fit.network == bnx.fit(flat, cases).network
     assert sorted(fit.network["hub"].table) == pytest.approx([0.3, 0.7], abs=0.03)
     assert sorted(fit.network["c0"].table[0]) == pytest.approx([0.1, 0.9], abs=0.03)
 

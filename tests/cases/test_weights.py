@@ -62,10 +62,12 @@ def test_weighted_figures_are_scikit_learn_s():
     assert found.auc == pytest.approx(metrics.roc_auc_score(truth, chances[:, 1], **given))
 
 
-def test_a_heavy_row_is_not_scored_by_its_own_copies():
+@pytest.mark.parametrize("columns", [3, 14, 30])
+def test_a_row_of_a_survey_is_not_scored_by_its_own_copies(columns):
     random = np.random.default_rng(0)
-    noise = pd.DataFrame(random.integers(4, size=(100, 20))).add_prefix("c")
-    assert bnx.cross_validate(noise, "c0", "tan", weights=[50] * 100).accuracy < 0.4
+    noise = pd.DataFrame(random.integers(2, size=(200, columns))).add_prefix("c")
+    found = bnx.cross_validate(noise, "c0", "tan", weights=random.integers(500, 1500, 200))
+    assert found.held_out == "5-fold cross-validation" and found.auc < 0.62
 
 
 def smokers(table, **options):
@@ -75,12 +77,30 @@ def smokers(table, **options):
     return shares[0]
 
 
-@pytest.mark.parametrize("name", ["NumCases", "numcases", "Freq"])
-def test_the_weights_of_netica_and_r_need_no_word(name):
-    assert smokers(COUNTED | {name: COUNTS}) == pytest.approx(90.5 / 101)
+def test_the_weights_of_netica_and_r_need_no_word():
+    assert smokers(COUNTED | {"NumCases": COUNTS}) == pytest.approx(90.5 / 101)
+    with pytest.warns(bnx.FormatWarning, match="'Freq' is taken as the weights"):
+        assert smokers(COUNTED | {"Freq": COUNTS}) == pytest.approx(90.5 / 101)
+    with pytest.raises(bnx.InvalidArgument, match="'Freq' may say"):
+        bnx.learn({"note": ["a", "b"] * 3, "Freq": [440, 494, 441, 490, 439, 495]}, "note")
+    with pytest.raises(bnx.InvalidArgument, match=r"Row 3 .*blank"):
+        smokers(COUNTED | {"Freq": [9, 81, 1, None]})
 
 
-@pytest.mark.parametrize("name", ["count", "n", "Frequency", "weight", "no. of cases", "total"])
+def test_margins_without_a_label_are_refused():
+    table = {
+        "smoke": ["yes"] * 3 + ["no"] * 3,
+        "lung": ["yes", "no", None] * 2,
+        "NumCases": [10, 80, 90, 3, 8, 11],
+    }
+    for call in lambda: bnx.fit(ASIA, table), lambda: bnx.learn(table, "smoke"):
+        with pytest.raises(bnx.FormatError, match=r"Row 2 .*a total"):
+            call()
+
+
+@pytest.mark.parametrize(
+    "name", ["count", "n", "Frequency", "weight", "no. of cases", "total", "Ponds"]
+)
 def test_another_column_that_looks_like_weights_is_asked_about(name):
     table = COUNTED | {name: COUNTS}
     for call in lambda: bnx.fit(ASIA, table), lambda: bnx.learn(table, "smoke"):

@@ -116,3 +116,45 @@ def test_the_best_state_comes_back_in_the_type_of_its_labels(labels):
     table = pd.DataFrame({"y": labels * 3, "x": ["a", "b"] * 3})
     best = bnx.score(bnx.learn(table, "y").network, table, "y", as_frame=True)["best(y)"]
     assert [(it, type(it)) for it in best.tolist()] == [(it, type(it)) for it in labels * 3]
+
+
+@pytest.mark.parametrize("suffix", ["bif", "json"])
+def test_a_point_between_two_endless_intervals_can_be_saved(suffix, tmp_path):
+    network = alone([*"abc"], intervals=between_levels([-np.inf, 0, 0, np.inf]))
+    bnx.save(network, tmp_path / f"a.{suffix}")
+    assert bnx.load(tmp_path / f"a.{suffix}") == network
+
+
+def test_names_that_belie_the_stored_numbers_are_only_names():
+    coded = alone(["1", "2", "3"], values=[0, 1, 2])
+    assert [state_of(coded, it) for it in ("1", 1, 1.0, "1.0", 0)] == [0, 0, 0, 0, None]
+    assert state_of(alone(["<100", ">=100"], bins=[3]), 50) is None
+    assert state_of(alone(["0-4", "5-9"], intervals=["[0, 5)", "[5, 10)"]), 9.5) == 1
+
+
+def test_all_names_share_one_decimal_mark():
+    assert state_of(alone(["<2,500", "2,500-3,250", ">3,250"]), 3000) == 1
+    assert state_of(alone(["<0,500", "0,500-1,500", ">1,500"]), 2) == 2
+    assert state_of(alone(["<1.000", "1.000-2.000", ">2.000"]), 500) is None
+
+
+@pytest.mark.parametrize("stored", [{}, {"intervals": ["[0, 10)", "[10, 20]"]}])
+@pytest.mark.parametrize("state", ["20+", ">=20", "20-30", "[20,30)"])
+def test_the_next_bin_can_be_added(stored, state):
+    network = bnx.edits.add_state(alone(["0-10", "10-20"], **stored), "x", state)
+    assert [network["x"].index(it) for it in (10, 19, 20)] == [1, 1, 2]
+
+
+def test_bins_may_be_given_codes_or_units_but_no_false_edge():
+    coded = network = alone(["<10", "10 to 20", ">=20"])
+    for rank, state in enumerate(network["x"].states, 1):
+        coded = bnx.edits.rename_state(coded, "x", state, str(rank))
+    assert coded["x"].states == ("1", "2", "3") and state_of(coded, 3) == 2
+    assert state_of(bnx.edits.rename_state(network, "x", "<10", "<10 kg"), 7) == 0
+    with pytest.raises(bnx.InvalidArgument, match="stands for <10"):
+        bnx.edits.rename_state(network, "x", "<10", "<5 kg")
+
+
+def test_a_belief_is_found_by_name_and_never_by_number():
+    with pytest.raises(bnx.UnknownName):
+        bnx.infer(alone(["<1.5", ">=1.5"]))["x"][1]

@@ -41,7 +41,7 @@ def test_a_late_or_cancelled_learning_leaves_newer_work_alone():
 def test_doubts_about_a_table_are_shown():
     page = bnx.explore(ASIA).__panel__()
     panel = next(tab for tab in page.tabs if isinstance(tab, CasesPanel))
-    table = b"gene,Freq,ill\nWild,3,no\nwild,2,no\nbb,1,yes\nbb,2,yes\n"
+    table = b"gene,Freq,ill\nWild,3,no\nwild,2,yes\nbb,1,no\nbb,2,yes\n"
     page._controller.cases = Cases("a.csv", table, ASIA).surveyed()
     page.on_tab("cases")
 

@@ -40,7 +40,7 @@ def arff_layout(lines: list[str]) -> tuple[Layout, dict[str, list[str]]]:
         raise FormatError(f"Line {number}: No attribute is declared before '@data'.")
     # A sparse row leaves out the zeros, and for a nominal attribute its first state.
     zeros = [(states.get(name) or ["0"])[0] for name in names]
-    weighted = any(re.search(r"[,}]\s*\{[^{} ]*\}\s*$", line) for line in lines[number:])
+    weighted = any(re.search(r"[,}]\s*\{[^{} ]*\}\s*(%.*)?$", line) for line in lines[number:])
     dialect = Dialect(
         ",", split=partial(_cells, zeros, weighted), regular=partial(_plain, weighted)
     )

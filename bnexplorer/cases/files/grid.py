@@ -71,9 +71,9 @@ def source_of_parts(
     """`unit` is what goes before a row's number, such as "Line"."""
     names = finder.column_names(header, f"{unit} {header.number}")
     parts, skip_lines = _without_empty_rows(parts, reading), finder.choices.skip_lines
-    if skip_lines is not None:
+    if skip_lines:
         parts = (_without(part, skip_lines, reading) for part in parts)
-    elif not conventions.rows_are_cases:
+    if skip_lines != frozenset() and not conventions.rows_are_cases:
         parts = _without_footers(parts, Footers(header, finder), reading)
     parts = (_checked(part, len(names), unit) for part in parts if len(part.row_numbers))
     start = list(islice(parts, 2))
@@ -120,7 +120,8 @@ def _without_footers(parts: Iterable[Part], footers: Footers, reading: Reading) 
         waiting = part.only(rows[cases:]) if cases < len(rows) else None
         yield part.only(rows[:cases]) if waiting else part
     if waiting:
-        _without(waiting, waiting.row_numbers.tolist(), reading)
+        reading.footers = waiting.row_numbers.tolist()
+        _without(waiting, reading.footers, reading)
 
 
 def _without(part: Part, lines: Collection[int], reading: Reading) -> Part:

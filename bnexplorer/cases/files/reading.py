@@ -19,6 +19,7 @@ from ...engine.network import Network
 from ...engine.numerals import MARKS, Mark
 from ...formats.files import FilePath, plain_name
 from ..arrow import decoded
+from ..rows import warn_of
 from .header import HeaderFinder
 from .source import Choices, Source, line_numbers
 from .text import read_text
@@ -82,7 +83,7 @@ def open_table(
             opened.conventions,
             decimal=decimal or opened.conventions.decimal,
             blank=(blank,) if isinstance(blank, str) else tuple(map(str, blank)),
-            rows_are_cases=opened.conventions.rows_are_cases or lines is not None,
+            rows_are_cases=opened.conventions.rows_are_cases or choices.skip_lines == frozenset(),
         )
         yield opened
 
@@ -97,6 +98,7 @@ def read_table(
     """
     with open_table(source, filename, **options) as opened:
         table = opened.whole()
+    warn_of(opened.reading.doubts)
     texts = pa.Table.from_arrays(list(map(_as_text, table.columns)), names=table.column_names)
     return opened.conventions.attached_to(texts)
 

@@ -28,7 +28,7 @@ class Choices:
     """What the user has said of a file's layout. None leaves it to the reader.
 
     header_line: counted from 1, as an editor or a spreadsheet does; 0 if there is no header.
-    skip_lines: all those below the header that are no cases.
+    skip_lines: those that are no cases, beside any footer. If empty, every row is a case.
     """
 
     encoding: str | None = None
@@ -54,6 +54,8 @@ class Reading:
     empty_lines: int = 0
     skipped: dict[int, str] = field(default_factory=dict)
     """By line, the start of each row below the header that is no case."""
+    footers: list[int] = field(default_factory=list)
+    """Those of them that the user did not name."""
     has_notes: bool = False
     """Such as comments, declarations or metadata."""
 
@@ -64,15 +66,22 @@ class Reading:
             self.lines_above_header or self.skipped or self.has_notes
         )
 
+    @property
+    def doubts(self) -> list[str]:
+        return self._skipped(self.footers)
+
+    def _skipped(self, lines: Collection[int]) -> list[str]:
+        rows = listed([f"line {line} ({self.skipped[line]!r})" for line in lines], 4)
+        return [f"Skipped as no case: {rows}."] * bool(lines)
+
     def describe(self) -> list[str]:
         above = counted(self.lines_above_header, "line")
-        skipped = listed([f"line {line} ({text!r})" for line, text in self.skipped.items()], 4)
         lines = [
             self.sheet and f"Read the sheet {self.sheet!r}, and no other.",
             self.encoding and f"Read the text as {self.encoding}.",
             self.lines_above_header and f"Skipped {above} above the header.",
             self.empty_lines and f"Skipped {counted(self.empty_lines, 'empty line')}.",
-            skipped and f"Skipped as no case: {skipped}.",
+            *self._skipped(self.skipped),
         ]
         return [line for line in lines if line]
 

@@ -49,8 +49,10 @@ def read_text(
         header = finder.row_of(layout.header, layout.rows, "Line")
         reading.header_line = header.number
         reading.lines_above_header = max(layout.header.position, 0)
+        has_semicolons = layout.dialect.separator == ";"
         conventions = Conventions(
-            points="doubtful" if layout.dialect.separator == ";" else "", by_position=from_netica
+            points="doubtful" if has_semicolons else "decimal" if from_netica else "",
+            by_position=from_netica,
         )
     rest = start[len("".join(lines[: layout.last_line]).encode()) :]
     parser = _RowParser(header, layout.dialect, layout.last_line + 1)

@@ -150,7 +150,7 @@ def _check_archive(stream: BinaryIO) -> None:
 
 
 def _choose_sheet(starts: dict[str, list[Row]], finder: HeaderFinder) -> str:
-    """The sheet in which most columns name nodes or, if none do, the widest."""
+    """The sheet in which most columns name nodes or, if none do, the fullest."""
     if not starts:
         raise FormatError("There is no table: the sheet is empty.")
     matches = {name: finder.find(rows).matches for name, rows in starts.items()}
@@ -160,7 +160,7 @@ def _choose_sheet(starts: dict[str, list[Row]], finder: HeaderFinder) -> str:
         raise FormatError(f"The sheets {best[0]!r} and {best[1]!r} both hold cases.").advising(
             Remedy("sheet", None, "to choose one", "read_table")
         )
-    return max(best, key=lambda name: max(row.filled for row in starts[name]))
+    return max(best, key=lambda name: sum(row.filled for row in starts[name]))
 
 
 def _first_rows(sheet: Any) -> list[Row]:

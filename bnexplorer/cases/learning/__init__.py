@@ -13,9 +13,9 @@ from ...engine.errors import lacking, unknown_name
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
 from ...engine.learning import Fit, Observations, fitting, validation
 from ...engine.learning.recipes import (
+    can_be_followed,
     follow,
     has_seen,
-    is_repeatable,
     outline,
     recorded,
     with_structure_of,
@@ -24,21 +24,30 @@ from ...engine.learning.trees import STRUCTURES
 from ...engine.learning.validation import cross_validated, judge_rows
 from ...engine.metrics import Judgement
 from ...engine.network import Network
-from ...engine.recipe import Recipe
+from ...engine.recipe import GIVEN, Recipe
 from ..matching.cases import matched
-from ..matching.tables import as_rows, warn_of
+from ..matching.tables import as_rows
+from ..matching.weights import doubts_of_choice
+from ..rows import Rows, warn_of
 from .discovery import Discovery, discover
+
+_NOT_HELD_OUT = (
+    "This network's arcs were learned, but cannot be learned again in each fold. They may have "
+    "seen these rows, so the figures are not held-out ones."
+)
 
 
 class Assessment(NamedTuple):
     """given: the network as it is.
     held_out: its recipe, cross-validated, where it was learned from these very cases.
     edited: the network has been changed since, which `held_out` does not show.
+    inherited: no case can be held out, as the arcs came from another table.
     """
 
     given: Judgement
     held_out: Judgement | None = None
     edited: bool = False
+    inherited: bool = False
 
     @property
     def leading(self) -> Judgement:
@@ -133,7 +142,7 @@ def cross_validate(
 ) -> Judgement:
     """How well `learn`, or `fit` for a given network, does on rows that it has not seen.
 
-    If that network's arcs were learned from these very cases, each fold learns its own.
+    If that network's arcs were learned, each fold learns its own.
     """
     if not isinstance(structure, Network):
         found = discovered(cases, target, bins, keep_na, weights)
@@ -141,13 +150,14 @@ def cross_validate(
         seen, target = found.cases.seen, found.target or target
         return cross_validated(recipe, found.network, seen, target, memory_limit, progress)
     seen, recipe = matched(structure, cases, unknown, weights).seen, Recipe(alpha=alpha, seed=seed)
-    if structure.recipe and is_repeatable(structure, seen):
-        recipe = with_structure_of(structure.recipe, recipe)
-        return cross_validated(
-            recipe, _unlearned(structure), seen, str(target), memory_limit, progress
-        )
-    judgement = cross_validated(recipe, structure, seen, str(target), memory_limit, progress)
-    return replace(judgement, held_out="", seen=True) if has_seen(structure, seen) else judgement
+    earlier, network = structure.recipe, _unlearned(structure)
+    if earlier and earlier.structure != GIVEN:
+        if not can_be_followed(structure) or earlier.outline != outline(structure):
+            warn_of([_NOT_HELD_OUT])
+            folded = cross_validated(recipe, network, seen, str(target), memory_limit, progress)
+            return replace(folded, held_out="", seen=has_seen(structure, seen))
+        recipe = with_structure_of(earlier, recipe)
+    return cross_validated(recipe, network, seen, str(target), memory_limit, progress)
 
 
 @lacking("method")
@@ -181,10 +191,11 @@ def assess(
     """`judge`, and where that flatters the network, cross-validation too."""
     cases = matched(network, cases)
     seen, recipe = cases.seen, network.recipe
-    if recipe is None or seen.rows < 2 or not is_repeatable(network, seen):
-        return Assessment(
-            judge(network, cases, target, progress=progress, memory_limit=memory_limit)
-        )
+    is_own = recipe is not None and recipe.digest == seen.digest(network.names)
+    has_truth = seen.rows > 1 and seen.states[network.index(target)].max() >= 0
+    if not (recipe and is_own and has_truth and can_be_followed(network)):
+        given = judge(network, cases, target, progress=progress, memory_limit=memory_limit)
+        return Assessment(given, inherited=is_own and not can_be_followed(network))
     held_out = cross_validated(recipe, _unlearned(network), seen, target, memory_limit, progress)
     given = judge(network, cases, target, memory_limit=memory_limit)
     return Assessment(given, held_out, recipe.outline != outline(network))
@@ -195,6 +206,8 @@ def discovered(cases: Any, target: str | None, bins: int, keep_na: bool, weights
         return cases
     found = discover(as_rows(cases, None), target, bins, keep_na, weights)
     warn_of(found.doubts)
+    if not isinstance(cases, Rows):
+        warn_of(doubts_of_choice(found.cases.weights, weights))
     return found
 
 

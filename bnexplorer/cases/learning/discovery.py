@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.arrays import MISSING, Floats, Ints
-from ...engine.errors import FormatError, InvalidArgument, Remedy, TooLarge
+from ...engine.errors import InvalidArgument, TooLarge
 from ...engine.learning import Observations
 from ...engine.learning.binning import binned, states_in
 from ...engine.network import Network
@@ -21,10 +21,14 @@ from ..columns import Columns, columns_of, declared_order
 from ..matching.cases import Matched
 from ..matching.tables import CellReader, blank_remedy
 from ..matching.weights import (
+    MOST_CROSSED,
     candidates,
     checked_weights,
     doubts_of_weights,
     is_netica_weight,
+    is_sum_of_rows,
+    refuse_subtotals,
+    total_among_cases,
     unnamed_weights,
 )
 from ..names import ID_NAME, ROW_LABEL, TOTAL, find_column
@@ -35,8 +39,9 @@ MOST_COLUMNS = 2000
 MOST_STATES = 50
 MOST_UNBINNED = 10
 FEWEST_IN_AN_ID = 10
-MOST_CROSSED = 10_000
-"""Rows of a table that may be a cross-tabulation whose counts have no telling name."""
+
+_FAULT = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)|~?\{.*\}")
+"""A spreadsheet's error, or a finding of Netica's that is no single state."""
 
 _SCALES = [
     *("none", "never", "very low", "low", "small", "mild", "medium", "moderate", "normal"),
@@ -113,8 +118,12 @@ def discover(rows: Rows, target: str | None, bins: int, keep_na: bool, weights: 
     used = {name: read[name] for name in network.names}
     doubts = _doubts(network, used)
     if is_undecided and not has_weights:
-        doubts += doubts_of_weights(n.name for n in nodes if n.bins and n.name != target)
+        doubts += doubts_of_weights(
+            n.name for n in nodes if None not in used[n.name].spellings.values and n.name != target
+        )
     seen = Observations(np.array(states), weights, numbers)
+    if weights is not None and weighing is not None and not rows.conventions.rows_are_cases:
+        refuse_subtotals(weights, seen.states, rows.place)
     return Discovery(
         network,
         Matched(seen, rows.place, weighing, reader=reader),
@@ -157,10 +166,10 @@ def _weight_column(
     names = [*candidates(read), *[*read][-1:] * (rows <= MOST_CROSSED)]
     numbers = {name: read[name].numbers() for name in names if name != target}
 
-    def others(name: str) -> Ints:
-        labels = (name, *filter(_only_labels_rows, read))
-        codes = [column.codes for other, column in read.items() if other not in labels]
-        return np.array(codes, dtype=np.int32).reshape(len(codes), rows)
+    columns = {name: it.codes for name, it in read.items() if not _only_labels_rows(name)}
+
+    def others(name: str) -> list[Ints]:
+        return [codes for other, codes in columns.items() if other != name]
 
     return unnamed_weights(numbers, others)
 
@@ -177,18 +186,9 @@ def _refuse_totals(read: dict[str, _Column], place: Place) -> None:
     totals = np.unique(np.concatenate(named)).tolist() if named else []
     for column in read.values() if totals else ():
         values = np.nan_to_num(column.numbers())
-        sums = [row for row in totals[:20] if _sums_rows_above(values, row)]
+        sums = [row for row in totals[:20] if is_sum_of_rows(values, row)]
         if 3 * len(sums) >= len(totals[:20]):
-            raise FormatError(
-                f"{place(sums[0])}: This looks like a total of other rows, and not like a case. "
-                f"Rows with such a name: {len(totals):,}. Take them out."
-            ).advising(Remedy("skip_lines", None, "to say which lines are no cases", "read_table"))
-
-
-def _sums_rows_above(values: Floats, row: int) -> bool:
-    above = values[:row][::-1]
-    is_sum = np.isclose(above.cumsum(), values[row]) & (np.cumsum(above != 0) > 1)
-    return bool(values[row] > 2 and is_sum.any())
+            raise total_among_cases(place(sums[0]), len(totals))
 
 
 def _doubts(network: Network, columns: dict[str, _Column]) -> list[str]:
@@ -196,9 +196,7 @@ def _doubts(network: Network, columns: dict[str, _Column]) -> list[str]:
     spellings = {name: column.spellings for name, column in columns.items()}
     merged = [f"{a!r} as {b!r} in {n}" for n, it in spellings.items() for a, b in it.merged.items()]
     if merged:
-        doubts.append(
-            f"Cells that differ only in case, spaces or a full stop are one state: {listed(merged)}."
-        )
+        doubts.append(f"Cells that are spelled almost alike are one state: {listed(merged)}.")
     if apart := [f"{text!r} in {n}" for n, it in spellings.items() for text in it.apart_by_case()]:
         doubts.append(f"Symbols that differ only in case are different states: {listed(apart)}.")
     echoed = [
@@ -247,6 +245,11 @@ def _node(
         if mostly_distinct or len(texts) > MOST_STATES:
             raise _LeftOut(
                 f"it looks like an ID or free text, with {len(texts):,} different values"
+            )
+        for at in (at for at in words if _FAULT.fullmatch(texts[at])):
+            raise InvalidArgument(
+                f"{place(int((codes == at).argmax()))}: Column {name!r} holds {texts[at]!r:.60}, "
+                "which cannot be a state. Mend such cells, or make them blank."
             )
         order = sorted(range(len(texts)), key=lambda at: _natural(texts[at]))
     else:

@@ -23,7 +23,7 @@ def describe_fit(fit: Fit) -> list[str]:
     if hidden := [name for name in fit.hidden if name not in fit.kept]:
         lines.append(
             f"No case has a value for {_some(hidden)}. EM inferred such nodes from their effects, "
-            "so their states may no longer mean what their names say."
+            "so their tables are uncertain, and their states may have changed meaning."
         )
     if fit.na_as_blank:
         lines.append(f"NA was taken as a blank, not as a state, in {_some([*fit.na_as_blank])}.")
@@ -43,13 +43,15 @@ def describe_rows(assessment: Assessment) -> list[str]:
     found, given = assessment.leading, assessment.given
     judged, impossible = found.cases(found.judged), found.cases(found.impossible)
     unlabelled, unit = found.cases((found.truth < 0) & ~found.impossible), found.unit
-    if found.held_out:
+    if found.held_out and judged:
         lines = [f"Judged on {counted(judged, f'held-out {unit}')} ({found.held_out})."]
     else:
         lines = [f"Judged on {counted(judged, unit)}, with the model as it is."] * bool(judged)
     if assessment.edited:
         lines.append("These figures are of the learning alone, without the changes made since.")
-    if given.seen:
+    if assessment.inherited:
+        lines.append("None is held out: the arcs came from another table, which may share them.")
+    if given.seen and judged:
         flattered = ", ".join(f"{name} {figure}" for name, figure in figures(given).items())
         lines.append(
             "The model learned from these very rows, so "

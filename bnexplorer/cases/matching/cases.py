@@ -13,10 +13,18 @@ from ...engine.learning import Observations
 from ...engine.network import Network
 from ...engine.recipe import GIVEN
 from ..names import find_column
-from ..rows import Conventions, Place, Rows, counted_from_zero, joined_places
+from ..rows import Conventions, Place, Rows, counted_from_zero, joined_places, warn_of
 from .nodes import ColumnMatch
 from .tables import CellReader, MatchedTable, as_rows, is_lenient
-from .weights import candidates, checked_weights, is_netica_weight, unnamed_weights
+from .weights import (
+    MOST_CROSSED,
+    candidates,
+    checked_weights,
+    doubts_of_choice,
+    is_netica_weight,
+    refuse_subtotals,
+    unnamed_weights,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +47,9 @@ def matched(network: Network, cases: Any, unknown: str = "error", weights: Any =
         return cases
     if isinstance(cases, Rows) or not isinstance(cases, np.ndarray | list | tuple):
         rows = as_rows(cases, network)
-        return matched_chunks(network, [rows], rows.conventions, lenient, weights)
+        found = matched_chunks(network, [rows], rows.conventions, lenient, weights)
+        warn_of(doubts_of_choice(found.weights, weights))
+        return found
     states = checked_states(network, state_indices(network, cases))
     if weights is None or weights is False:
         return Matched(Observations(states))
@@ -72,11 +82,13 @@ def matched_chunks(
                 parts.append(reader.numbers(table.columns, column, node.scale.number))
     whole = states[0] if len(states) == 1 else np.concatenate(states, axis=1)
     place, numbers = joined_places(places), {k: np.concatenate(it) for k, it in possible.items()}
-    column = unnamed_weights(numbers, lambda _: whole) if named is None else named
+    column = unnamed_weights(numbers, lambda _: [*whole]) if named is None else named
     if column is not None:
         weights = numbers[column]
     has_weights = weights is not None and weights is not False
     values = checked_weights(weights, whole.shape[1], place, column) if has_weights else None
+    if values is not None and column is not None and not conventions.rows_are_cases:
+        refuse_subtotals(values, whole, place)
     cut = {number: np.concatenate(parts) for number, parts in raw.items() if parts}
     cut = {n: it for n, it in cut.items() if np.array_equal(np.isnan(it), whole[n] < 0)}
     name = None if column is None else str(column)
@@ -125,7 +137,8 @@ def _columns_to_weigh(network: Network, table: MatchedTable, weights: Any) -> tu
         return None, []
     recorded = network.recipe and network.recipe.weights
     known = [*filter(is_netica_weight, spare), *(it for it in spare if str(it) == recorded)]
-    return (known[0], known[:1]) if known else (None, candidates(spare))
+    last = spare[-1:] * (table.rows <= MOST_CROSSED)
+    return (known[0], known[:1]) if known else (None, [*candidates(spare), *last])
 
 
 def _binned_by_recipe(network: Network) -> list[int]:

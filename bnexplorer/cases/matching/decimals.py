@@ -29,7 +29,9 @@ class DecimalMarks:
             return
         for name, column in columns.by_name.items():
             if _holds_numbers_as_text(columns.cells(column[:_CELLS_SAMPLED])):
-                self._shown[name] = marks_shown(columns.lines(column)) | self._shown.get(name, {})
+                lines = columns.lines(column)
+                shown = {} if _lists_choices(lines) else marks_shown(lines)
+                self._shown[name] = shown | self._shown.get(name, {})
         for name, (mark, cell) in self.decided.items():
             if set(self._evidence(name, cell)) - {mark}:
                 raise _in_doubt(name, cell)
@@ -85,6 +87,14 @@ def _holds_numbers_as_text(cells: list[Any]) -> bool:
         return False
     texts = {cell for cell in cells if not is_blank(cell)}
     return 2 * sum(parse_number(it.rstrip("% "), ".") is not None for it in texts) >= len(texts)
+
+
+def _lists_choices(lines: str) -> bool:
+    """As the answers 1,2 and 2,3 and 1,4 to a question of multiple choice do, by all rising."""
+    if "," not in lines or re.search(r"\d\d|[^\d,\s]", lines):
+        return False
+    lists = {it for it in lines.split() if "," in it}
+    return len(lists) > 2 and all(sorted({*it.split(",")}) == it.split(",") for it in lists)
 
 
 def _in_doubt(name: Any, cell: str) -> InvalidArgument:

@@ -2,9 +2,8 @@
 
 import os
 import re
-import warnings
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from functools import cache, partial
 from typing import Any
 
@@ -15,11 +14,10 @@ from ...engine.errors import InvalidArgument, Remedy, UnknownName, unknown_name
 from ...engine.network import Network
 from ...engine.node import Node
 from ...engine.numerals import Mark, parse_number
-from ...formats import FormatWarning
 from ..cells import MARKED, Blanks, StateCodes
 from ..columns import Columns, columns_of
 from ..names import UNKNOWN
-from ..rows import Conventions, Place, Rows, counted_from_zero
+from ..rows import Conventions, Place, Rows, counted_from_zero, warn_of
 from .decimals import DecimalMarks
 from .nodes import match_columns
 
@@ -34,7 +32,9 @@ def as_rows(cases: Any, network: Network | None) -> Rows:
         from ..files import open_table  # Arrow is slow to import
 
         with open_table(cases, network=network) as source:
-            return source.rows()
+            rows = source.rows()
+        warn_of(source.reading.doubts)
+        return rows
     return cases if isinstance(cases, Rows) else Rows(cases, conventions=Conventions.of(cases))
 
 
@@ -42,11 +42,6 @@ def is_lenient(unknown: str) -> bool:
     if unknown not in UNKNOWN_CHOICES:
         raise InvalidArgument(f'unknown must be "error" or "missing", not {unknown!r}.')
     return unknown == "missing"
-
-
-def warn_of(doubts: Iterable[str]) -> None:
-    for doubt in doubts:
-        warnings.warn(doubt, FormatWarning, stacklevel=4)
 
 
 def blank_remedy(cell: Any) -> list[Remedy]:
@@ -77,8 +72,7 @@ class CellReader:
         cells, decimal = columns.by_name[name][rows], self.decimal(columns, name)
         encode = StateCodes(node, self.conventions, self.blanks, decimal)
         scale = node.scale
-        # A name goes before a number, and a percentage needs its sign.
-        in_bulk = scale and not scale.percent and not _has_numbers_as_names(node)
+        in_bulk = scale and not scale.percent  # a percentage needs its sign
         numbers = self._plain(columns, cells, decimal) if in_bulk else None
         if scale is None or numbers is None:
             return columns.encode(cells, encode)
@@ -171,13 +165,6 @@ class MatchedTable:
             what = "neither a state nor a number" if node.scale else "not a state"
             error = unknown_name(f"{cell} is {what}", value, node.states)
         return error.advising(*blank_remedy(value))
-
-
-def _has_numbers_as_names(node: Node) -> bool:
-    """Other than names for their own numbers."""
-    assert node.scale is not None
-    found = map(node.scale.find, node.states)
-    return any(it not in (None, position) for position, it in enumerate(found))
 
 
 def _may_need_a_mark(node: Node) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..loopy.convergence import check_limits
@@ -18,6 +18,9 @@ from ..recipe import Recipe
 from ..smoothing import checked_weight, smooth
 from .counting import Expectation, seen_counts
 from .observations import Observations
+
+_TRUSTED_CASES = 1e4
+"""What a given row counts for at the start of EM, so that smoothing only fills its zeros."""
 
 Progress = Callable[[int, float], object]
 """Hears each iteration of EM and its gain a case."""
@@ -101,12 +104,14 @@ def fit_tables(
     if (seen.states.min(axis=1, initial=0) >= 0)[list(informed)].all():
         return replace(found, network=tables(counts, recipe))
 
-    # A hidden node's states must start out different, or EM would keep them alike for ever.
-    random = np.random.default_rng(seed)
-    start = [
-        10 * random.exponential(size=table.shape) if hidden[list(family)].any() else table
-        for table, family in zip(counts, structure.families, strict=True)
-    ]
+    random, known = np.random.default_rng(seed), _told_apart(network, hidden)
+    start = list(counts)
+    for node, family in enumerate(structure.families):
+        if unseen := {member for member in family if hidden[member]}:
+            # A hidden node's states must start out different, or EM would keep them alike for ever.
+            start[node] = 10 * random.exponential(size=counts[node].shape)
+            if unseen <= known:
+                start[node] = _TRUSTED_CASES * network.nodes[node].table
     learned = tables(start, Recipe(alpha=alpha or 1.0))
     expect = Expectation(learned, seen.states, memory_limit, seen.weights)
     objective: list[float] = []
@@ -124,6 +129,16 @@ def fit_tables(
         objective=tuple(objective),
         converged=bool(gain < tolerance),
     )
+
+
+def _told_apart(network: Network, hidden: Bools) -> set[int]:
+    """The hidden nodes whose states the given tables give a meaning, by differing in a child."""
+    return {
+        parent
+        for node, (_, *parents) in zip(network, network.structure.families, strict=True)
+        for axis, parent in enumerate(parents, 1)
+        if hidden[parent] and np.ptp(node.table, axis=axis).any()
+    }
 
 
 def resmoothed(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..network import Network
-from ..recipe import GIVEN, Recipe
+from ..recipe import GIVEN, INHERITED, Recipe
 from .fitting import Fit, Progress, fit_tables
 from .observations import Observations
 from .trees import STRUCTURES, learn_parents
@@ -47,12 +47,12 @@ def recorded(learned: Network, recipe: Recipe, seen: Observations) -> Network:
     )
     if earlier:
         also += earlier.also_seen
-        if earlier.digest == digest:
-            recipe = with_structure_of(earlier, recipe)
-            if earlier.structure != GIVEN:
-                recipe = replace(recipe, outline=earlier.outline)
-        elif earlier.structure != GIVEN or seen.states.max(axis=1, initial=-1).min() < 0:
-            also.append(earlier.digest)
+        if earlier.digest == digest and earlier.structure != GIVEN:
+            recipe = replace(with_structure_of(earlier, recipe), outline=earlier.outline)
+        elif earlier.structure != GIVEN:
+            recipe = replace(recipe, structure=INHERITED)
+        has_kept = earlier.structure != GIVEN or seen.states.max(axis=1, initial=-1).min() < 0
+        also += [earlier.digest] * bool(has_kept and earlier.digest != digest)
     return learned.replace(recipe=replace(recipe, also_seen=tuple(dict.fromkeys(also))))
 
 
@@ -70,12 +70,11 @@ def has_seen(network: Network, seen: Observations) -> bool:
     return recipe is not None and seen.digest(network.names) in (recipe.digest, *recipe.also_seen)
 
 
-def is_repeatable(network: Network, seen: Observations) -> bool:
-    """Whether the recipe is all that the network has learned from these cases."""
+def can_be_followed(network: Network) -> bool:
+    """Whether the network's recipe tells how to learn its arcs again, if they were learned."""
     recipe = network.recipe
     return (
         recipe is not None
-        and recipe.digest == seen.digest(network.names)
         and recipe.structure in (GIVEN, *STRUCTURES)
         and (recipe.target is None or recipe.target in network)
     )

@@ -113,13 +113,15 @@ def cross_validated(
 def _counts_repeats(network: Network, seen: Observations) -> bool:
     """Whether a row's cases are held out one by one, as they would be in a table that lists them.
 
-    That takes whole weights, and so few possible rows that cases would be alike by chance.
+    That takes whole weights, and rows that all differ although chance would have made some alike.
     Otherwise the weights are more likely a survey's, and a row must not be scored by its copies.
     """
     if seen.weights is None or (seen.weights % 1).any() or seen.cases > 2**62:
         return False
     filled = np.flatnonzero(seen.states.max(axis=1, initial=-1) >= 0)
-    return prod(network.structure.sizes[node] for node in filled) <= seen.rows**2
+    possible = prod(network.structure.sizes[node] for node in filled)
+    is_crowded = possible <= seen.rows * max(2, seen.rows / 4)
+    return is_crowded and np.unique(seen.states[filled], axis=1).shape[1] == seen.rows
 
 
 def _folds(

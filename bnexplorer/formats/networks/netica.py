@@ -243,7 +243,10 @@ class NodeBlock:
     @cached_property
     def _scale(self) -> Scale | None:
         details = levels_details(self._words("levels"), len(self.states), self.binned)
-        return scale_of((), details.get("intervals"), details.get("values")) if details else None
+        unnamed = ("",) * len(self.states)
+        return (
+            scale_of(unnamed, details.get("intervals"), details.get("values")) if details else None
+        )
 
     def _state_number(self, word: str) -> int | None:
         """A state is given by its name, as #index, or by a value that its level matches."""
