@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .engine.beliefs import Beliefs
 from .engine.errors import (
     BNExplorerError,
     FormatError,
@@ -14,25 +13,26 @@ from .engine.errors import (
     TooLarge,
     UnknownName,
 )
-from .engine.evidence import RuledOut
-from .engine.network import Network
-from .engine.node import Node
-from .engine.recipe import Recipe
-from .engine.sampling import simulate
+from .engine.model.beliefs import Beliefs
+from .engine.model.evidence import RuledOut
+from .engine.model.network import Network
+from .engine.model.node import Node
+from .engine.model.recipe import Recipe
+from .engine.sampling.simulation import simulate
 
 # A script pays only for the parts that it uses. Type checkers read the imports, Python the table.
 if TYPE_CHECKING:
     from .cases import score
     from .cases.files import read_table as read_table
     from .cases.learning import cross_validate, fit, judge, learn
-    from .engine import edits
+    from .engine.analysis.independence import d_separated, markov_blanket, paths, separated_from
+    from .engine.analysis.influence import finding_effects, mutual_information
     from .engine.batch import Scores
     from .engine.classifier import Counts, NaiveBayes, pack, unpack
     from .engine.exact import JunctionTree
-    from .engine.independence import d_separated, markov_blanket, paths, separated_from
-    from .engine.inference import infer
-    from .engine.influence import finding_effects, mutual_information
     from .engine.loopy import LoopyBP
+    from .engine.methods import infer
+    from .engine.model import edits
     from .formats import FormatWarning, load, load_counts, save
     from .formats.libraries import from_pgmpy, from_pyagrum, to_networkx, to_pgmpy, to_pyagrum
     from .formats.samples import sample_model
@@ -100,14 +100,14 @@ _ON_FIRST_USE = {
     ".cases": ["score"],
     ".cases.files": ["read_table"],
     ".cases.learning": ["cross_validate", "fit", "judge", "learn"],
-    ".engine.edits": ["edits"],
+    ".engine.model.edits": ["edits"],
     ".engine.batch": ["Scores"],
     ".engine.classifier": ["Counts", "NaiveBayes", "pack", "unpack"],
     ".engine.exact": ["JunctionTree"],
-    ".engine.inference": ["infer"],
+    ".engine.methods": ["infer"],
     ".engine.loopy": ["LoopyBP"],
-    ".engine.independence": ["d_separated", "markov_blanket", "paths", "separated_from"],
-    ".engine.influence": ["finding_effects", "mutual_information"],
+    ".engine.analysis.independence": ["d_separated", "markov_blanket", "paths", "separated_from"],
+    ".engine.analysis.influence": ["finding_effects", "mutual_information"],
     ".formats.libraries": ["from_pgmpy", "from_pyagrum", "to_networkx", "to_pgmpy", "to_pyagrum"],
     ".formats": ["FormatWarning", "load", "load_counts", "save"],
     ".formats.sleipnir": [

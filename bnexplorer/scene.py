@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from .engine.classifier import Counts, NaiveBayes, Smoothing
 from .engine.errors import InvalidArgument, unknown_name
-from .engine.evidence import Evidence, RuledOut, checked_evidence, resolve
-from .engine.inference import checked_method
 from .engine.loopy import SCHEDULES
-from .engine.network import Network
+from .engine.methods import checked_method
+from .engine.model.evidence import Evidence, RuledOut, checked_evidence, resolve
+from .engine.model.network import Network
 
 if TYPE_CHECKING:
     from .lesson import Progress

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..engine.arrays import Bools, Floats, Ints
-from ..engine.numerals import PLAIN
+from ..engine.text.numerals import PLAIN
 
 
 def numbers(values: NDArray[Any], present: Bools | None = None) -> pa.Array:

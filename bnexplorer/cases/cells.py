@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..engine.arrays import MISSING
-from ..engine.node import Node
-from ..engine.numerals import Mark, is_ambiguous, parse_number
+from ..engine.model.node import Node
+from ..engine.text.numerals import Mark, is_ambiguous, parse_number
 from ..formats.spreadsheets import unmarked
 from .names import UNKNOWN, Names, folded
 from .rows import USUAL, Conventions

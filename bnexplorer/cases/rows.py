@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
-from ..engine.numerals import Mark
+from ..engine.text.numerals import Mark
 from ..formats import FormatWarning
 
 Place = Callable[[int], str]

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.errors import UnknownName
-from ..engine.network import Network
-from ..engine.phrases import listed
+from ..engine.model.network import Network
+from ..engine.text.phrases import listed
 from ..formats import load_scene
 from ..formats.samples import find_sample
 from ..scene import Scene

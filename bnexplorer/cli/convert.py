@@ -4,7 +4,7 @@ import argparse
 import warnings
 
 from ..engine.classifier import Counts, NaiveBayes, Smoothing
-from ..engine.network import Network
+from ..engine.model.network import Network
 from ..formats import WRITABLE, FormatWarning, save_scene
 from ..formats.files import plain_name
 from ..scene import Scene

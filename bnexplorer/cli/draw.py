@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from ..engine.inference import METHODS
+from ..engine.methods import METHODS
 from ..formats.files import replacing
 from .arguments import add_model_arguments, chosen_scene
 from .findings import add_finding_options, with_typed_findings

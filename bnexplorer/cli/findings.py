@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..engine.errors import InvalidArgument
-from ..engine.evidence import RuledOut
-from ..engine.network import Network
-from ..engine.node import Node
-from ..engine.numerals import parse_number
+from ..engine.model.evidence import RuledOut
+from ..engine.model.network import Network
+from ..engine.model.node import Node
+from ..engine.text.numerals import parse_number
 from ..scene import Scene
 
 

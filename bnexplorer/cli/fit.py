@@ -5,8 +5,8 @@ import sys
 from dataclasses import replace
 from typing import Any
 
-from ..engine.network import Network
-from ..engine.recipe import Recipe
+from ..engine.model.network import Network
+from ..engine.model.recipe import Recipe
 from ..formats import WRITABLE, save_scene
 from ..formats.files import plain_name
 from ..scene import Scene

@@ -4,14 +4,14 @@ import argparse
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
-from ..engine.phrases import amount
+from ..engine.text.phrases import amount
 from .arguments import add_model_arguments, chosen_scene, network_as_cut
 from .report import print_lines, printable
 from .table_input import add_table_arguments, add_weight_options, read_matched
 
 if TYPE_CHECKING:
     from ..cases.learning import Assessment
-    from ..engine.metrics import Judgement
+    from ..engine.analysis.metrics import Judgement
 
 SUMMARY = "say how well a model foretells a column of a table"
 

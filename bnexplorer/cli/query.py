@@ -3,9 +3,9 @@
 import argparse
 
 from ..engine.exact import DEFAULT_MEMORY_LIMIT
-from ..engine.inference import METHODS, infer
 from ..engine.loopy import SCHEDULES
 from ..engine.loopy.convergence import DEFAULT_MAX_STEPS
+from ..engine.methods import METHODS, infer
 from .arguments import add_model_arguments, byte_count, chosen_scene, method_settings
 from .findings import add_finding_options, with_typed_findings
 from .report import as_json, as_text

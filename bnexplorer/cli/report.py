@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from math import exp
 from typing import TextIO
 
-from ..engine.beliefs import Beliefs
-from ..engine.evidence import Evidence, RuledOut
-from ..engine.figures import rounded
+from ..engine.model.beliefs import Beliefs
+from ..engine.model.evidence import Evidence, RuledOut
+from ..engine.text.figures import rounded
 
 _LARGEST_LOG = 700
 """A float cannot hold a P(evidence) whose log is much further from zero."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.classifier import NaiveBayes
-from ..engine.inference import METHODS
+from ..engine.methods import METHODS
 from .arguments import (
     add_model_arguments,
     byte_count,
@@ -24,7 +24,7 @@ from .table_output import STANDARD_STREAM, add_output_options, destination, prog
 # Arrow is slow to import, and other commands do not need it.
 if TYPE_CHECKING:
     from ..cases.files import Chunk, Reading
-    from ..cases.scoring.streaming import Progress, Summary
+    from ..cases.scoring.streaming import OnRows, Summary
     from ..engine.batch import Scorer
 
 SUMMARY = "add the probabilities of some nodes to every row of a table"
@@ -80,7 +80,7 @@ def _scorer(arguments: argparse.Namespace) -> "Scorer":
     return Scorer(network, arguments.target, arguments.method, **settings)
 
 
-def _score(arguments: argparse.Namespace, scorer: "Scorer", progress: "Progress") -> "Summary":
+def _score(arguments: argparse.Namespace, scorer: "Scorer", progress: "OnRows") -> "Summary":
     from ..cases.scoring.streaming import score_source
 
     output, lenient = destination(arguments), arguments.unknown == "missing"

@@ -5,8 +5,8 @@ import sys
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from ..engine.network import Network
-from ..engine.numerals import MARKS
+from ..engine.model.network import Network
+from ..engine.text.numerals import MARKS
 from .report import print_lines
 from .table_output import STANDARD_STREAM
 

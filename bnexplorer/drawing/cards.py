@@ -6,7 +6,7 @@ from unicodedata import combining, east_asian_width
 
 import numpy as np
 
-from ..engine.node import Node
+from ..engine.model.node import Node
 
 FONT = 'Helvetica, Arial, "Liberation Sans", sans-serif'
 """Fonts that share Arial's widths, which the cards are sized for."""

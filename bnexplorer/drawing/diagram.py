@@ -6,10 +6,10 @@ from functools import cached_property
 from math import tanh
 from typing import NamedTuple
 
-from ..engine.network import Network
+from ..engine.model.network import Network
 from .layout import SCREEN, Layout, Room, layout
-from .placement import Point
-from .saved_places import saved_boxes
+from .layout.placement import Point
+from .layout.saved_places import saved_boxes
 
 ROOM_FOR_A_HEAD = 24
 CLEARANCE = 9

@@ -10,10 +10,10 @@ from textwrap import wrap
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ..engine.beliefs import Beliefs
 from ..engine.errors import unknown_name
-from ..engine.network import Network
-from ..engine.node import Node
+from ..engine.model.beliefs import Beliefs
+from ..engine.model.network import Network
+from ..engine.model.node import Node
 from .cards import FONT, METRICS, label, text_width
 from .diagram import Box, Diagram, Route
 

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from ..engine.classifier import Counts
 from ..engine.errors import FormatError, InvalidArgument
-from ..engine.network import Network
-from ..engine.phrases import listed
+from ..engine.model.network import Network
+from ..engine.text.phrases import listed
 from ..scene import Model, Scene
 from . import limits
 from .files import (
@@ -25,7 +25,7 @@ from .files import (
     read_named,
     write_file,
 )
-from .parsing.reading import FormatWarning, Reading
+from .parsing.reading import FormatWarning, Parsed
 
 __all__ = [
     "SUFFIXES",
@@ -64,7 +64,7 @@ _MODULES = {
     ".tsv": _COUNTS,
     ".txt": _COUNTS,
 }
-"""Each module has `read(bytes)`, which gives a model or a `Reading`."""
+"""Each module has `read(bytes)`, which gives a model or a `Parsed`."""
 
 _WRITERS = ("networks.bif", "networks.xmlbif", "networks.hugin", "networks.xdsl", "scenes")
 WRITABLE = tuple(suffix for suffix, module in _MODULES.items() if module in _WRITERS)
@@ -117,7 +117,7 @@ def load_model(path: FilePath) -> Model:
 def read_model(data: bytes, filename: str) -> Model:
     """The model in the bytes of a file so named, such as an upload."""
     content = _content(data, filename)
-    return content.network if isinstance(content, Reading) else content
+    return content.network if isinstance(content, Parsed) else content
 
 
 def holds_cases(data: bytes, filename: str) -> bool:
@@ -151,7 +151,7 @@ def read_scene(
     if name.endswith(_LESSON):
         return _read(_module("scenes.lessons").read_lesson, data, filename).scene(0)
     content = _content(data, filename)
-    if not isinstance(content, Reading):
+    if not isinstance(content, Parsed):
         return Scene(content, title=title)
     network, findings, remarks = content.upright(), content.findings, [*content.remarks]
     if evidence is not None and saved_findings:
@@ -203,10 +203,10 @@ def _parts(content: bytes) -> int:
     return sum(map(content.count, b"<" if content.startswith(b"<") else b"{};"))
 
 
-def _content(data: bytes, filename: str) -> Model | Reading:
+def _content(data: bytes, filename: str) -> Model | Parsed:
     module = _module_for(filename, _MODULES)
 
-    def read(content: bytes) -> Model | Reading:
+    def read(content: bytes) -> Model | Parsed:
         # Weka and JavaBayes save XMLBIF under the suffix .bif as well.
         is_xml = plain_name(filename).endswith(".bif") and content[:100].lstrip(_LEAD)[:1] == b"<"
         return (_module("networks.xmlbif") if is_xml else module).read(content)
@@ -222,7 +222,7 @@ def _content(data: bytes, filename: str) -> Model | Reading:
 
 def _read(read: Callable[[bytes], _Model], data: bytes, filename: str) -> _Model:
     content = read_named(read, data, filename)
-    for remark in content.remarks if isinstance(content, Reading) else ():
+    for remark in content.remarks if isinstance(content, Parsed) else ():
         warnings.warn(f"{filename}: {remark}", FormatWarning, stacklevel=6)
     return content
 

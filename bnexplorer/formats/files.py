@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from ..engine.errors import FormatError
-from ..engine.network import Network
+from ..engine.model.network import Network
 from . import limits
 
 FilePath = str | os.PathLike[str]

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..engine.errors import InvalidArgument, InvalidNetwork
-from ..engine.network import Network
-from ..engine.node import Node
+from ..engine.model.network import Network
+from ..engine.model.node import Node
 from .parsing.families import far_from_one, row_name, wrong_sum
 from .parsing.learned import scale_details
 from .parsing.runs import point, refuse_underflow

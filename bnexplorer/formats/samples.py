@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..engine.errors import unknown_name
-from ..engine.network import Network
+from ..engine.model.network import Network
 from ..scene import Model, Scene
 from . import load_model
 

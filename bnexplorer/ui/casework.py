@@ -15,13 +15,13 @@ from ..cases.learning.wording import describe_fit
 from ..cases.matching.cases import Matched, matched_chunks
 from ..cases.matching.nodes import match_columns
 from ..cases.matching.wording import Blanked, describe_matched
-from ..cases.scoring.streaming import Progress, score_source
+from ..cases.scoring.streaming import OnRows, score_source
 from ..engine.batch import Scorer
 from ..engine.classifier import Smoothing
 from ..engine.errors import BNExplorerError, InvalidArgument, Remedy, TooLarge
-from ..engine.network import Network
-from ..engine.phrases import listed
-from ..engine.recipe import Recipe
+from ..engine.model.network import Network
+from ..engine.model.recipe import Recipe
+from ..engine.text.phrases import listed
 from ..scene import Scene
 from .editing import edited
 from .solving.solver import MEMORY_LIMIT
@@ -151,7 +151,7 @@ class Cases:
         outcome = Outcome(found.network, cases, assessment, notes, describe_matched(cases))
         return replace(scene, smoothing=Smoothing(1.0), tab="cases"), outcome
 
-    def scored(self, network: Network, target: str, progress: Progress) -> bytes:
+    def scored(self, network: Network, target: str, progress: OnRows) -> bytes:
         """As `bnexplorer score` writes it."""
         output, scorer = BytesIO(), Scorer(network, [target], memory_limit=MEMORY_LIMIT)
         with self._opened() as source:

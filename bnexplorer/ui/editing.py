@@ -6,11 +6,11 @@ from itertools import count
 from typing import Any
 
 from ..drawing.diagram import Diagram
-from ..drawing.placement import Point
+from ..drawing.layout.placement import Point
 from ..engine.classifier import Smoothing
-from ..engine.edits import add_node
-from ..engine.evidence import RuledOut
-from ..engine.network import Network
+from ..engine.model.edits import add_node
+from ..engine.model.evidence import RuledOut
+from ..engine.model.network import Network
 from ..scene import Finding, Scene
 
 MOST_HELD_IN_PLACE = 16

@@ -6,9 +6,9 @@ from typing import Any
 from panel import state
 from panel.viewable import Viewer
 
-from ..engine.beliefs import Beliefs
 from ..engine.errors import InvalidArgument
-from ..engine.evidence import Evidence
+from ..engine.model.beliefs import Beliefs
+from ..engine.model.evidence import Evidence
 from ..scene import Model, Scene
 from .canvas.graph import Graph
 from .controller import Controller

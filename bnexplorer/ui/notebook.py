@@ -6,11 +6,11 @@ from html import escape
 from itertools import islice
 
 from ..engine.batch import Scores
-from ..engine.beliefs import Beliefs
 from ..engine.classifier import NaiveBayes
 from ..engine.errors import BNExplorerError
-from ..engine.figures import probability
-from ..engine.network import Network
+from ..engine.model.beliefs import Beliefs
+from ..engine.model.network import Network
+from ..engine.text.figures import probability
 from .picture import draw
 
 MOST_DRAWN = 150

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..drawing.svg import Contents, picture
-from ..engine.evidence import Evidence
 from ..engine.exact import DEFAULT_MEMORY_LIMIT
-from ..engine.inference import checked_method
+from ..engine.methods import checked_method
+from ..engine.model.evidence import Evidence
 from ..scene import Model, Scene
 from . import wording
 from .solving import Answer, Solver

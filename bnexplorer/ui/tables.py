@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..drawing.cards import label
-from ..engine.figures import from_log, probability
+from ..engine.text.figures import from_log, probability
 from .solving import Answer
 from .view import TabView
 

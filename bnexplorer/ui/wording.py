@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..drawing.cards import label
-from ..engine.evidence import Findings, describe, impossible
-from ..engine.figures import from_log, rough
 from ..engine.loopy import Convergence
-from ..engine.network import Network
-from ..engine.node import Node
-from ..engine.phrases import counted
+from ..engine.model.evidence import Findings, describe, impossible
+from ..engine.model.network import Network
+from ..engine.model.node import Node
+from ..engine.text.figures import from_log, rough
+from ..engine.text.phrases import counted
 from .solving import Answer
 from .solving.answer import Inference
 from .solving.timeline import Moment

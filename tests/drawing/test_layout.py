@@ -5,8 +5,8 @@ import pytest
 
 import bnexplorer as bnx
 from bnexplorer.drawing.cards import METRICS, card_widths
-from bnexplorer.drawing.layers import crossings, node_depths, ordered_layers
 from bnexplorer.drawing.layout import layout
+from bnexplorer.drawing.layout.layers import crossings, node_depths, ordered_layers
 from bnexplorer.formats.samples import samples
 from tests.shared import shared, shared_names
 
@@ -78,7 +78,7 @@ def test_a_long_chain_needs_no_recursion():
 
 def test_past_the_limit_on_lanes_only_the_longest_arcs_go_without(monkeypatch):
     structure = network_of([[], [0], [1], [2, 1], [3], [4], [5, 0]]).structure
-    monkeypatch.setattr("bnexplorer.drawing.layers.MOST_LANES", 3)
+    monkeypatch.setattr("bnexplorer.drawing.layout.layers.MOST_LANES", 3)
     lanes = ordered_layers(structure, node_depths(structure), attempts=1).lanes
     assert [arc for arc, passed in zip(structure.arcs, lanes, strict=True) if passed] == [(1, 3)]
 

@@ -4,7 +4,7 @@ from hypothesis import assume, given
 
 import bnexplorer as bnx
 from bnexplorer import edits
-from bnexplorer.engine.influence import sensitivity
+from bnexplorer.engine.analysis.influence import sensitivity
 from bnexplorer.formats.networks import python
 from tests.oracle import enumerate_beliefs, joint_table, queries
 

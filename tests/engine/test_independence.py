@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import bnexplorer as bnx
-from bnexplorer.engine.independence import nearest_loop
+from bnexplorer.engine.analysis.independence import nearest_loop
 from tests.oracle import grid, queries, random_network
 
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bnexplorer as bnx
-from bnexplorer.engine.numerals import parse_number
-from bnexplorer.engine.scales import between_levels
+from bnexplorer.engine.model.scales import between_levels
+from bnexplorer.engine.text.numerals import parse_number
 from bnexplorer.formats import read_model
 
 

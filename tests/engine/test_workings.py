@@ -3,8 +3,8 @@ import pytest
 from hypothesis import assume, given
 
 import bnexplorer as bnx
-from bnexplorer.engine.evidence import resolve
 from bnexplorer.engine.loopy.workings import Workings, normalised, with_damping
+from bnexplorer.engine.model.evidence import resolve
 from tests.oracle import joint_table, queries, star
 
 

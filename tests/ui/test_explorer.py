@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bnexplorer as bnx
-from bnexplorer.engine import figures as numbers
+from bnexplorer.engine.text import figures as numbers
 from bnexplorer.scene import Scene
 from bnexplorer.ui import wording
 from bnexplorer.ui.server import serve

@@ -6,7 +6,7 @@ from functools import partial
 
 from ...engine.errors import FormatError
 from .header import Header, Row
-from .layout import Dialect, Layout
+from .layout import Dialect, TextLayout
 
 WEIGHT = "NumCases"
 
@@ -21,7 +21,7 @@ def is_arff(start: bytes) -> bool:
     return bool(_START.match(start))
 
 
-def arff_layout(lines: list[str]) -> tuple[Layout, dict[str, list[str]]]:
+def arff_layout(lines: list[str]) -> tuple[TextLayout, dict[str, list[str]]]:
     """Also the states that each nominal attribute declares."""
     names, states = [], {}
     for number, line in enumerate(lines, 1):
@@ -45,7 +45,7 @@ def arff_layout(lines: list[str]) -> tuple[Layout, dict[str, list[str]]]:
         ",", split=partial(_cells, zeros, weighted), regular=partial(_plain, weighted)
     )
     header = Row(number, names + [WEIGHT] * weighted)
-    return Layout(dialect, Header(0, 0), [header], number, 0), states
+    return TextLayout(dialect, Header(0, 0), [header], number, 0), states
 
 
 def _plain(weighted: bool, block: bytes) -> bytes | None:

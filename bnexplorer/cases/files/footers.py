@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...engine.arrays import Bools
-from ...engine.numerals import parse_number
+from ...engine.text.numerals import parse_number
 from ..arrow import plain_numbers, texts
 from ..cells import is_blank
 from ..names import TOTAL

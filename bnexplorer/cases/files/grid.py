@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ...engine.arrays import Bools, Ints
 from ...engine.errors import FormatError
-from ...engine.phrases import counted
+from ...engine.text.phrases import counted
 from ..arrow import flags, numbers, whole
 from ..rows import Conventions
 from .footers import Footers
@@ -19,7 +19,7 @@ from .header import HeaderFinder, Row
 from .source import Chunk, Reading, Source
 
 
-class Part(NamedTuple):
+class RowBlock(NamedTuple):
     """Columns of text, with the number of each row in its file.
 
     ragged: by number, the rows with too few or too many cells, which only a footer may have.
@@ -30,14 +30,14 @@ class Part(NamedTuple):
     progress: float | None = None
     ragged: Mapping[int, Row] = {}
 
-    def only(self, rows: Ints) -> "Part":
+    def only(self, rows: Ints) -> "RowBlock":
         columns = [column.take(numbers(rows)) for column in self.columns]
         return self._replace(columns=columns, row_numbers=self.row_numbers[rows])
 
 
 def part_of_rows(
     rows: Sequence[Row], fewest: int, width: int, progress: float | None = None
-) -> Part:
+) -> RowBlock:
     """Rows are cut or padded to the width. An empty cell is null."""
     padded = [(row.cells + [""] * (width - len(row.cells))) for row in rows]
     columns = [pa.array([cells[i] or None for cells in padded], pa.string()) for i in range(width)]
@@ -47,12 +47,12 @@ def part_of_rows(
         if len(row.cells) != width
         and (any(map(str.strip, row.cells[width:])) or (len(row.cells) < fewest and row.filled))
     }
-    return Part(columns, np.array([row.number for row in rows], dtype=int), progress, ragged)
+    return RowBlock(columns, np.array([row.number for row in rows], dtype=int), progress, ragged)
 
 
-def joined(parts: Sequence[Part]) -> Part:
+def joined(parts: Sequence[RowBlock]) -> RowBlock:
     columns = zip(*(part.columns for part in parts), strict=True)
-    return Part(
+    return RowBlock(
         [pa.concat_arrays(list(map(whole, pieces))) for pieces in columns],
         np.concatenate([part.row_numbers for part in parts]),
         parts[-1].progress,
@@ -62,7 +62,7 @@ def joined(parts: Sequence[Part]) -> Part:
 
 def source_of_parts(
     header: Row,
-    parts: Iterable[Part],
+    parts: Iterable[RowBlock],
     unit: str,
     finder: HeaderFinder,
     reading: Reading,
@@ -95,7 +95,7 @@ def source_of_parts(
     return Source(schema, chunks, reading, conventions)
 
 
-def _without_empty_rows(parts: Iterable[Part], reading: Reading) -> Iterator[Part]:
+def _without_empty_rows(parts: Iterable[RowBlock], reading: Reading) -> Iterator[RowBlock]:
     for part in parts:
         empty = np.arange(len(part.row_numbers))
         for column in part.columns:
@@ -109,7 +109,9 @@ def _without_empty_rows(parts: Iterable[Part], reading: Reading) -> Iterator[Par
             yield part.only(kept) if len(empty) else part
 
 
-def _without_footers(parts: Iterable[Part], footers: Footers, reading: Reading) -> Iterator[Part]:
+def _without_footers(
+    parts: Iterable[RowBlock], footers: Footers, reading: Reading
+) -> Iterator[RowBlock]:
     """Rows that look like a footer wait, since they are one only if no case follows."""
     waiting = None
     for number, part in enumerate(parts):
@@ -124,7 +126,7 @@ def _without_footers(parts: Iterable[Part], footers: Footers, reading: Reading) 
         _without(waiting, reading.footers, reading)
 
 
-def _without(part: Part, lines: Collection[int], reading: Reading) -> Part:
+def _without(part: RowBlock, lines: Collection[int], reading: Reading) -> RowBlock:
     skipped = np.isin(part.row_numbers, [*lines])
     for row in np.flatnonzero(skipped).tolist():
         cells = (column[row].as_py() for column in part.columns)
@@ -132,7 +134,7 @@ def _without(part: Part, lines: Collection[int], reading: Reading) -> Part:
     return part.only(np.flatnonzero(~skipped)) if skipped.any() else part
 
 
-def _checked(part: Part, width: int, unit: str) -> Part:
+def _checked(part: RowBlock, width: int, unit: str) -> RowBlock:
     """A cell too many or too few may have moved the others under the wrong names."""
     for number in part.row_numbers[np.isin(part.row_numbers, [*part.ragged])][:1].tolist():
         cells = part.ragged[number].cells
@@ -148,7 +150,7 @@ def _filled(column: pa.Array | pa.ChunkedArray) -> Bools:
     return flags(pc.and_kleene(column.is_valid(), has_text))
 
 
-def _emptied(parts: list[Part]) -> Iterator[Part]:
+def _emptied(parts: list[RowBlock]) -> Iterator[RowBlock]:
     """Hands the parts over, so that they are freed when done with."""
     while parts:
         yield parts.pop(0)

@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from ...engine.errors import FormatError, InvalidArgument, Remedy
-from ...engine.network import Network
-from ...engine.numerals import parse_number
+from ...engine.model.network import Network
+from ...engine.text.numerals import parse_number
 from ..cells import StateCodes, is_blank
 from ..names import UNKNOWN, Names, distinct_names, folded
 from .source import Choices

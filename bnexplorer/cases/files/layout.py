@@ -51,7 +51,7 @@ class _LineReader:
 _ONE_SPACE, _ALIGNED = Dialect(" "), Dialect(" ", spaced=True)
 
 
-class Layout(NamedTuple):
+class TextLayout(NamedTuple):
     """rows: the first of the file. last_line: where the header ends.
 
     agreeing_rows: those as wide as the header, itself included.
@@ -75,7 +75,7 @@ def lines_of(block: bytes) -> list[str]:
     return StringIO(block.decode(), newline="").readlines()
 
 
-def find_layout(lines: list[str], finder: HeaderFinder) -> Layout:
+def find_layout(lines: list[str], finder: HeaderFinder) -> TextLayout:
     """The separator with which most columns name nodes or, failing that, most rows agree."""
     if lines and lines[0].count("\0") > 1:
         raise FormatError("Line 1: This is not a table in text, Parquet or xlsx.")
@@ -83,27 +83,29 @@ def find_layout(lines: list[str], finder: HeaderFinder) -> Layout:
     # Separators alone are no content, though they pass for it with any other separator.
     if len(layouts) < len(SEPARATORS):
         raise FormatError("There is no table: the file is empty.")
-    best = max(layouts, key=Layout.rank)
+    best = max(layouts, key=TextLayout.rank)
     # Names and cells often hold spaces, so those part cells only where nothing else does.
     if not best.header.matches and best.agreeing_rows < 2:
         spaced = _layouts(lines, [_ONE_SPACE, _ALIGNED], finder)
         if tables := [it for it in spaced if it.header.matches > 1 or _is_plain_table(it)]:
-            return max(tables, key=Layout.rank)
+            return max(tables, key=TextLayout.rank)
     later_names = list(filter(str.strip, best.row.cells[1:]))
     if later_names and all(name.startswith(" ") for name in later_names):
         return layout_in(lines, best.dialect._replace(spaced=True), finder) or best
     return best
 
 
-def _is_plain_table(layout: Layout) -> bool:
+def _is_plain_table(layout: TextLayout) -> bool:
     return layout.agreeing_rows > 1 and set(SEPARATORS).isdisjoint("".join(layout.row.cells))
 
 
-def _layouts(lines: list[str], dialects: Iterable[Dialect], finder: HeaderFinder) -> list[Layout]:
+def _layouts(
+    lines: list[str], dialects: Iterable[Dialect], finder: HeaderFinder
+) -> list[TextLayout]:
     return [layout for dialect in dialects if (layout := layout_in(lines, dialect, finder))]
 
 
-def layout_in(lines: list[str], dialect: Dialect, finder: HeaderFinder) -> Layout | None:
+def layout_in(lines: list[str], dialect: Dialect, finder: HeaderFinder) -> TextLayout | None:
     reader = dialect.reader(lines)
     rows: list[Row] = []
     last_lines, line = [], 0
@@ -125,7 +127,7 @@ def layout_in(lines: list[str], dialect: Dialect, finder: HeaderFinder) -> Layou
     header = finder.find(rows)
     widths = [len(below.cells) for below in rows[max(header.position, 0) :]]
     agreeing = widths.count(widths[0]) if widths[0] > 1 else 0
-    return Layout(dialect, header, rows, [*last_lines, 0][header.position], agreeing)
+    return TextLayout(dialect, header, rows, [*last_lines, 0][header.position], agreeing)
 
 
 def _has_row_names(header: Row, rows: list[Row]) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...engine.errors import FormatError
 from .header import HeaderFinder
-from .layout import Dialect, Layout, find_layout, layout_in
+from .layout import Dialect, TextLayout, find_layout, layout_in
 from .source import Reading
 
 _MARK = re.compile(rb"(?i)~->\[CASE-1\]->~|\A(?:\s*+//[^\r\n]*+)*+\s*+(?:IDnum|NumCases)[ \t]")
@@ -34,7 +34,7 @@ def without_comments(blocks: Iterable[bytes], reading: Reading) -> Iterator[byte
         raise FormatError("A comment is opened with /* and never closed.")
 
 
-def netica_layout(lines: list[str], finder: HeaderFinder) -> Layout:
+def netica_layout(lines: list[str], finder: HeaderFinder) -> TextLayout:
     """Netica reads a spreadsheet's CSV and tab-separated files too, which may have empty cells."""
     usual = find_layout(lines, finder)
     if usual.dialect.separator not in " \t" and len(usual.row.cells) > 1:
@@ -49,7 +49,7 @@ def netica_layout(lines: list[str], finder: HeaderFinder) -> Layout:
     return tabs._replace(dialect=Dialect("\t", split=partial(_cells, len(names))))
 
 
-def _has_margin_only(tabs: Layout) -> bool:
+def _has_margin_only(tabs: TextLayout) -> bool:
     """Whether every unnamed column is empty, as a spreadsheet leaves it."""
     unnamed = [at for at, name in enumerate(tabs.row.cells) if not name.strip()]
     rows = tabs.rows[max(tabs.header.position, 0) :]

@@ -15,8 +15,8 @@ from typing import Any, BinaryIO, cast
 import pyarrow as pa
 
 from ...engine.errors import FormatError, InvalidArgument
-from ...engine.network import Network
-from ...engine.numerals import MARKS, Mark
+from ...engine.model.network import Network
+from ...engine.text.numerals import MARKS, Mark
 from ...formats.files import FilePath, plain_name
 from ..arrow import decoded
 from ..rows import warn_of

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from ...engine.arrays import MISSING, Ints
 from ...engine.errors import InvalidArgument
-from ...engine.network import Network
-from ...engine.sampling import simulate_in_blocks
+from ...engine.model.network import Network
+from ...engine.sampling.simulation import simulate_in_blocks
 from ..arrow import labels
 from ..cells import BLANKS, MARKED, StateCodes
 from ..rows import counted_from_zero

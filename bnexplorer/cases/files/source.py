@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from ...engine.errors import InvalidArgument
-from ...engine.phrases import counted, listed
+from ...engine.text.phrases import counted, listed
 from ..arrow import empty_table
 from ..rows import USUAL, Conventions, Place, Rows, counted_from_zero, joined_places
 

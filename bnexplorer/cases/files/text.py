@@ -18,7 +18,7 @@ from ...engine.errors import FormatError
 from ..rows import Conventions
 from .arff import arff_layout, is_arff
 from .decoding import check_line_length, utf8_blocks, whole_lines
-from .grid import Part, joined, part_of_rows, source_of_parts
+from .grid import RowBlock, joined, part_of_rows, source_of_parts
 from .header import HeaderFinder, Row
 from .layout import Dialect, find_layout, lines_of
 from .netica import is_netica, netica_layout, without_comments
@@ -72,7 +72,7 @@ class _RowParser:
 
     def parts(
         self, blocks: Iterable[bytes], progress: Callable[[], float | None]
-    ) -> Iterator[Part]:
+    ) -> Iterator[RowBlock]:
         for block in filter(None, blocks):
             part = self._regular(block)
             if part is None:
@@ -84,13 +84,13 @@ class _RowParser:
         if self._unfinished:
             raise _open_quote(self._line)
 
-    def _regular(self, block: bytes) -> Part | None:
+    def _regular(self, block: bytes) -> RowBlock | None:
         if self._unfinished or (table := _parse_regular(block, self._dialect, self._width)) is None:
             return None
         self._line += len(table)
-        return Part(table.columns, np.arange(self._line - len(table), self._line))
+        return RowBlock(table.columns, np.arange(self._line - len(table), self._line))
 
-    def _irregular(self, block: bytes) -> Part:
+    def _irregular(self, block: bytes) -> RowBlock:
         lines = lines_of(self._unfinished + block)
         rows, used = _parse_irregular(lines, self._dialect, self._line)
         self._line += used

@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from ...engine.errors import BNExplorerError, FormatError, Remedy, unknown_name
 from ..rows import Conventions
-from .grid import Part, part_of_rows, source_of_parts
+from .grid import RowBlock, part_of_rows, source_of_parts
 from .header import ROWS_SEARCHED, HeaderFinder, Row
 from .source import Reading, Source
 
@@ -176,7 +176,7 @@ def _filled_rows(rows: Iterator[Row], reading: Reading) -> Iterator[Row]:
             reading.empty_lines += 1
 
 
-def _parts(rows: Iterator[Row], width: int, length: int | None) -> Iterator[Part]:
+def _parts(rows: Iterator[Row], width: int, length: int | None) -> Iterator[RowBlock]:
     for first in rows:
         some = list(chain([first], islice(rows, PART_CELLS // width)))
         yield part_of_rows(some, 0, width, min(some[-1].number / length, 1) if length else None)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...engine.analysis.metrics import Judgement
 from ...engine.errors import lacking, unknown_name
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
 from ...engine.learning import Fit, Observations, fitting, validation
@@ -22,9 +23,8 @@ from ...engine.learning.recipes import (
 )
 from ...engine.learning.trees import STRUCTURES
 from ...engine.learning.validation import cross_validated, judge_rows
-from ...engine.metrics import Judgement
-from ...engine.network import Network
-from ...engine.recipe import GIVEN, Recipe
+from ...engine.model.network import Network
+from ...engine.model.recipe import GIVEN, Recipe
 from ..matching.cases import matched
 from ..matching.tables import as_rows
 from ..matching.weights import doubts_of_choice
@@ -65,7 +65,7 @@ def fit(
     seed: int = Recipe.seed,
     max_iterations: int = Recipe.max_iterations,
     tolerance: float = Recipe.tolerance,
-    progress: fitting.Progress | None = None,
+    progress: fitting.OnIteration | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
     """The network's structure with tables from the cases, by EM where cells are missing.
@@ -100,7 +100,7 @@ def learn(
     seed: int = Recipe.seed,
     max_iterations: int = Recipe.max_iterations,
     tolerance: float = Recipe.tolerance,
-    progress: fitting.Progress | None = None,
+    progress: fitting.OnIteration | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
     """A network from a table alone: "naive" or "tan" for a target column, or a Chow-Liu "tree".
@@ -137,7 +137,7 @@ def cross_validate(
     weights: Any = None,
     unknown: str = "error",
     seed: int = Recipe.seed,
-    progress: validation.Progress | None = None,
+    progress: validation.OnShare | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Judgement:
     """How well `learn`, or `fit` for a given network, does on rows that it has not seen.
@@ -168,7 +168,7 @@ def judge(
     *,
     weights: Any = None,
     unknown: str = "error",
-    progress: validation.Progress | None = None,
+    progress: validation.OnShare | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Judgement:
     """How well the network, as it is, foretells the target's column from the others.
@@ -185,7 +185,7 @@ def assess(
     network: Network,
     cases: Any,
     target: str,
-    progress: validation.Progress | None = None,
+    progress: validation.OnShare | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Assessment:
     """`judge`, and where that flatters the network, cross-validation too."""
@@ -221,7 +221,7 @@ def _learned(
     recipe: Recipe,
     network: Network,
     seen: Observations,
-    progress: fitting.Progress | None,
+    progress: fitting.OnIteration | None,
     memory_limit: float,
 ) -> Fit:
     found = follow(recipe, network, seen, progress, memory_limit)

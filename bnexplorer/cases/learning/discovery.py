@@ -10,12 +10,12 @@ from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.errors import InvalidArgument, TooLarge
 from ...engine.learning import Observations
 from ...engine.learning.binning import binned, states_in
-from ...engine.network import Network
-from ...engine.node import Node
-from ...engine.numerals import parse_number
-from ...engine.phrases import listed
-from ...engine.recipe import Recipe
-from ...engine.scales import spelled_interval
+from ...engine.model.network import Network
+from ...engine.model.node import Node
+from ...engine.model.recipe import Recipe
+from ...engine.model.scales import spelled_interval
+from ...engine.text.numerals import parse_number
+from ...engine.text.phrases import listed
 from ..cells import MARKED
 from ..columns import Columns, columns_of, declared_order
 from ..matching.cases import Matched

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...engine.arrays import MISSING
-from ...engine.numerals import Mark, is_ambiguous, is_code, parse_number, without_percent
+from ...engine.text.numerals import Mark, is_ambiguous, is_code, parse_number, without_percent
 from ..cells import Blanks, is_blank, is_genotype
 from ..names import folded
 

@@ -2,11 +2,11 @@
 
 from math import isnan
 
-from ...engine.figures import rounded
+from ...engine.analysis.metrics import Judgement
 from ...engine.learning import Fit
-from ...engine.metrics import Judgement
-from ...engine.phrases import counted, listed
-from ...engine.recipe import GIVEN
+from ...engine.model.recipe import GIVEN
+from ...engine.text.figures import rounded
+from ...engine.text.phrases import counted, listed
 from . import Assessment
 
 MOST_NAMED = 10

@@ -10,8 +10,8 @@ from ...engine.arrays import Floats, Ints
 from ...engine.batch.scorer import checked_states
 from ...engine.errors import InvalidArgument
 from ...engine.learning import Observations
-from ...engine.network import Network
-from ...engine.recipe import GIVEN
+from ...engine.model.network import Network
+from ...engine.model.recipe import GIVEN
 from ..names import find_column
 from ..rows import Conventions, Place, Rows, counted_from_zero, joined_places, warn_of
 from .nodes import ColumnMatch

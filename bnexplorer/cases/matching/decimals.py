@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ...engine.errors import InvalidArgument, Remedy
-from ...engine.numerals import MARKS, Mark, first_ambiguous, marks_shown, parse_number
+from ...engine.text.numerals import MARKS, Mark, first_ambiguous, marks_shown, parse_number
 from ..cells import is_blank
 from ..columns import Columns
 from ..rows import Conventions

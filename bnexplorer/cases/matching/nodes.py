@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...engine.errors import InvalidArgument, UnknownName, unknown_name
-from ...engine.network import Network
-from ...engine.node import Node
+from ...engine.model.network import Network
+from ...engine.model.node import Node
 from ..names import UNKNOWN, Names
 
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.errors import InvalidArgument, Remedy, UnknownName, unknown_name
-from ...engine.network import Network
-from ...engine.node import Node
-from ...engine.numerals import Mark, parse_number
+from ...engine.model.network import Network
+from ...engine.model.node import Node
+from ...engine.text.numerals import Mark, parse_number
 from ..cells import MARKED, Blanks, StateCodes
 from ..columns import Columns, columns_of
 from ..names import UNKNOWN

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from ...engine.phrases import counted, listed
+from ...engine.text.phrases import counted, listed
 from .cases import Matched
 from .nodes import ColumnMatch
 from .tables import CellReader

@@ -9,7 +9,7 @@ import numpy as np
 from ...engine.batch import Scorer, Scores
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
 from ...engine.loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
-from ...engine.network import Network
+from ...engine.model.network import Network
 from ..columns import is_instance
 from ..matching.cases import state_indices
 from ..matching.tables import CellReader, MatchedTable, as_rows, is_lenient

@@ -21,7 +21,7 @@ from ..files.parquet import Folder, find_folder
 from ..files.reading import naming_errors
 from ..files.writing import is_parquet
 from ..rows import USUAL, Conventions
-from .streaming import ChunkScorer, Progress, Summary, score_source
+from .streaming import ChunkScorer, OnRows, Summary, score_source
 
 Task = Callable[[], Summary]
 
@@ -32,7 +32,7 @@ def score_folder(
     destination: FilePath | BinaryIO,
     scheduler: str | None = None,
     lenient: bool = False,
-    progress: Progress = lambda *_: None,
+    progress: OnRows = lambda *_: None,
     conventions: Conventions = USUAL,
 ) -> Summary:
     """A destination without a suffix is a new folder of parts; any other is one table.

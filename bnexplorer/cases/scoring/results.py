@@ -9,7 +9,7 @@ import numpy as np
 
 from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.batch import Scores
-from ...engine.network import Network
+from ...engine.model.network import Network
 from ..columns import as_narwhals, columns_of, holds_text, is_arrow, is_instance
 from ..matching.nodes import match_columns
 from ..names import distinct_names

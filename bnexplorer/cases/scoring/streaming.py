@@ -22,7 +22,7 @@ MOST_CELLS = 16_000_000
 """Bounds rows times states, since a narrow file may have very many rows in a chunk."""
 MOST_ROWS = 250_000
 
-Progress = Callable[[int, float | None], object]
+OnRows = Callable[[int, float | None], object]
 """Is told the rows done so far and, if known, what share of the whole they are."""
 
 
@@ -101,7 +101,7 @@ def score_source(
     source: Source,
     destination: FilePath | BinaryIO,
     lenient: bool = False,
-    progress: Progress = lambda *_: None,
+    progress: OnRows = lambda *_: None,
     typed: bool | None = None,
 ) -> Summary:
     """If `lenient`, a cell that names no state is missing; otherwise it is an error.

@@ -1,6 +1,6 @@
 """A summary in words."""
 
-from ...engine.phrases import counted
+from ...engine.text.phrases import counted
 from ..matching.wording import describe_columns, named
 from .streaming import Summary
 

@@ -33,7 +33,7 @@ class Answers(NamedTuple):
     def part(self, rows: slice) -> "Answers":
         return Answers(self.beliefs[:, rows], self.log_evidence[rows], self.counts, self._of(rows))
 
-    def fill(self, rows: Ints, solve: "Solver", states: Ints) -> None:
+    def fill(self, rows: Ints, solve: "RowSolver", states: Ints) -> None:
         """Answer the listed rows."""
         found = Answers.blank(len(self.beliefs), len(rows))
         found = found._replace(counts=self.counts, weights=self._of(rows))
@@ -44,12 +44,12 @@ class Answers(NamedTuple):
         return None if self.weights is None else self.weights[rows]
 
 
-Solver = Callable[[Ints, Answers], object]
+RowSolver = Callable[[Ints, Answers], object]
 """Takes states as (nodes, rows), with -1 for a blank, and writes its answers."""
 
 
 def in_blocks(
-    solve: Solver, states: Ints, out: Answers, block_rows: int, threaded: bool = True
+    solve: RowSolver, states: Ints, out: Answers, block_rows: int, threaded: bool = True
 ) -> None:
     _keep_freed_memory()
     rows = states.shape[1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, combinations, log, log_sum_exp
 from ..exact.propagation import LOGS, PROBABILITIES, SAFE_TOTAL, Algebra
-from ..network import Network
+from ..model.network import Network
 from .blocks import Answers
 from .shared_tree import SharedTree
 

@@ -6,18 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Ints
-from ..exact.job import PLANNING_SECONDS_PER_NODE
+from ..costs import COST_OF_LOGS, PLANNING_SECONDS_PER_NODE, START_SECONDS
 from ..exact.propagation import SAFE_TOTAL
-from ..network import Network
+from ..model.network import Network
 from .blocks import BLOCK_BYTES, Answers
 from .counting_tree import CountingTree
-from .islands import START_SECONDS, Islands, Trial, least_seconds
+from .islands import Islands, Trial, least_seconds
 from .shared_tree import SharedTree
 
 TRIAL_ROWS = 24
 TREES_KEPT = 16
-COST_OF_LOGS = 15
-"""How many times slower a tree is for a row whose probability is too small for a float."""
 
 
 class ExactRows:

@@ -6,18 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, log_sum_exp, starts
+from ..costs import SECONDS_PER_BLANK, SECONDS_PER_CELL, SECONDS_PER_DIGIT, SECONDS_PER_READ
 from ..exact.propagation import SAFE_TOTAL
-from ..network import Network
+from ..model.network import Network
 from .blocks import BLOCK_BYTES, Answers, in_blocks
 from .row_elimination import Buckets, Elimination
 from .row_factors import SlicedTables, TablePool
 
 BLOCK_CELLS = 300_000
-START_SECONDS = 6e-3
-SECONDS_PER_CELL = 25e-9
-SECONDS_PER_BLANK = 400e-9
-SECONDS_PER_READ = 8e-9
-SECONDS_PER_DIGIT = 12e-9
 
 _BYTES_PER_READ_IN_A_ROUND = 200
 

@@ -8,7 +8,7 @@ from ..arrays import Ints, runs
 from ..loopy.convergence import at_rest, change, check_limits
 from ..loopy.state import Setting, State
 from ..loopy.wiring import Wiring
-from ..network import Network
+from ..model.network import Network
 from .blocks import Answers, in_blocks
 
 BLOCK_ENTRIES = 150_000

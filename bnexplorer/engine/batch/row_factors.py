@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import MISSING, Bools, Ints, starts
-from ..structure import Structure
+from ..model.structure import Structure
 
 BARREN = -2
 """A blank with no target or observed node at or below it. Its table sums to 1 and drops out."""

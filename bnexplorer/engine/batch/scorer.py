@@ -10,12 +10,12 @@ import numpy as np
 from ..arrays import MISSING, Ints
 from ..errors import InvalidArgument, TooLarge
 from ..exact.job import DEFAULT_MEMORY_LIMIT, checked_memory_limit
-from ..inference import checked_method
 from ..loopy.contradictions import EXACT_CHECK_BYTES
 from ..loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
-from ..network import Network
+from ..methods import checked_method
+from ..model.network import Network
 from ..threads import in_parallel, thread_count
-from .blocks import Answers, Solver
+from .blocks import Answers, RowSolver
 from .exact import ExactRows
 from .loopy import LoopyRows
 from .scores import Scores
@@ -48,7 +48,7 @@ class Scorer:
         self._sizes = np.array(network.structure.sizes, dtype=int)
         self.exact = checked_method(method) == "exact"
         self.approximate = not self.exact and network.structure.has_loop
-        self._solve: Solver
+        self._solve: RowSolver
         if self.exact:
             self._solve = ExactRows(network, self._targets, checked_memory_limit(memory_limit))
         else:
@@ -101,7 +101,7 @@ class Scorer:
                 return
         self._solve(states, out)
 
-    def _loopy(self, solve: Solver, states: Ints, out: Answers) -> None:
+    def _loopy(self, solve: RowSolver, states: Ints, out: Answers) -> None:
         solve(states, out)
         if self.network.structure.has_loop and not all(node.table.all() for node in self.network):
             # Messages can miss a contradiction that goes round a loop.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats
-from ..display import Displayed
 from ..errors import unknown_name
-from ..phrases import counted
+from ..model.display import Displayed
+from ..text.phrases import counted
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints, combinations, log, log_sum_exp
 from ..exact.job import Job
 from ..exact.propagation import LOGS, PROBABILITIES, SAFE_TOTAL, Algebra, propagate
-from ..network import Network
+from ..model.network import Network
 from .blocks import BLOCK_BYTES, Answers, in_blocks
 
 CACHE_BYTES = 30_000_000

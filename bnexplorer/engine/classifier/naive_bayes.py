@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..display import Displayed
 from ..errors import InvalidArgument, InvalidNetwork
-from ..network import Network
-from ..node import Node
+from ..model.display import Displayed
+from ..model.network import Network
+from ..model.node import Node
 from ..smoothing import Rule, checked_counts, checked_weight, class_prior, smooth, sparse_rows
 from .counts import CLASS_NODE, Counts, check_known, check_layout
 from .packed import PackedTables

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import MISSING, Floats, Ints, starts
 from ..errors import InvalidArgument
-from ..node import Node
+from ..model.node import Node
 from ..threads import in_parallel, thread_count
 
 BLOCK_ENTRIES = 1 << 17

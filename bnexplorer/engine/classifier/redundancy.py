@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..analysis.information import pairwise_information
 from ..arrays import Floats, Ints
-from ..information import pairwise_information
 from .posterior import as_rows, quietly, shifted_values
 
 MOST_REDUNDANCY = 300

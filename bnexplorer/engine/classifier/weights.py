@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats, log, log_sum_exp
-from ..evidence import Findings
-from ..network import Network
+from ..model.evidence import Findings
+from ..model.network import Network
 from .counts import Counts
 from .posterior import normalised, quietly
 from .settings import Smoothing

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..evidence import Findings, impossible
-from ..network import Network
+from ..model.evidence import Findings, impossible
+from ..model.network import Network
 from .job import Job
 from .propagation import POSSIBILITIES, propagate
 

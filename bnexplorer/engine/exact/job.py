@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
+from ..costs import SECONDS_PER_ENTRY
 from ..errors import InvalidArgument, Remedy, TooLarge
-from ..evidence import Findings
-from ..network import Network
-from ..structure import Structure
+from ..model.evidence import Findings
+from ..model.network import Network
+from ..model.structure import Structure
 from .ordering import best_ordering
-from .plan import SECONDS_PER_ENTRY, Plan, free_when_spent, write_plan
+from .plan import Plan, free_when_spent, write_plan
 from .propagation import Algebra
 from .tree import JoinTree
 
 DEFAULT_MEMORY_LIMIT = 4_000_000_000
-PLANNING_SECONDS_PER_NODE = 50e-6
 
 _UNPLANNABLE_ENTRIES = 2.0**44
 _ANY_MACHINE = 1e13

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, log_sum_exp
-from ..beliefs import Beliefs
 from ..errors import InvalidArgument
-from ..evidence import Evidence, Findings, impossible, resolve
-from ..network import Network
+from ..model.beliefs import Beliefs
+from ..model.evidence import Evidence, Findings, impossible, resolve
+from ..model.network import Network
 from .conflicts import require_possible
 from .job import DEFAULT_MEMORY_LIMIT, Job, checked_memory_limit
 from .planner import compiled, marginal_jobs

@@ -11,13 +11,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_letters
 
+from ..costs import SECONDS_PER_ENTRY, SECONDS_PER_PRODUCT
 from .tree import JoinTree
 
 ROW = ascii_letters[-1]
 """The einsum letter of the axis, always the last, that runs over the rows of a batch."""
 
-SECONDS_PER_ENTRY = 0.7e-9
-SECONDS_PER_PRODUCT = 0.1e-9
 WORTH_FREEING = 4096
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from functools import lru_cache
 from math import inf, prod
 
-from ..evidence import Findings
-from ..structure import Structure
-from .job import PLANNING_SECONDS_PER_NODE, Job
+from ..costs import PLANNING_SECONDS_PER_NODE
+from ..model.evidence import Findings
+from ..model.structure import Structure
+from .job import Job
 from .plan import WORTH_FREEING
 
 STRUCTURES_CACHED = 32

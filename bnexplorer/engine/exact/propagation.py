@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, log, log_sum_exp
-from ..node import Node
+from ..model.node import Node
 from .contraction import add_and_reduce, sum_product
 from .plan import Plan
 

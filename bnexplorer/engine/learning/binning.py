@@ -5,8 +5,8 @@ from math import inf
 import numpy as np
 
 from ..arrays import MISSING, Floats, Ints
-from ..node import Node
-from ..scales import between_levels
+from ..model.node import Node
+from ..model.scales import between_levels
 
 
 def binned(name: str, numbers: Floats, weights: Floats | None, bins: int, percent: bool) -> Node:

@@ -6,8 +6,8 @@ from ..arrays import Floats, Ints, combinations
 from ..batch.blocks import Answers
 from ..batch.counting_tree import as_tables
 from ..batch.exact import ExactRows, Ways
-from ..network import Network
-from ..structure import Structure
+from ..model.network import Network
+from ..model.structure import Structure
 from ..threads import in_parallel, thread_count
 
 COUNTED_ROWS = 200_000

@@ -11,18 +11,18 @@ from ..arrays import Bools, Floats
 from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..loopy.convergence import check_limits
-from ..network import Network
-from ..node import Node
-from ..phrases import amount
-from ..recipe import Recipe
+from ..model.network import Network
+from ..model.node import Node
+from ..model.recipe import Recipe
 from ..smoothing import checked_weight, smooth
+from ..text.phrases import amount
 from .counting import Expectation, seen_counts
 from .observations import Observations
 
 _TRUSTED_CASES = 1e4
 """What a given row counts for at the start of EM, so that smoothing only fills its zeros."""
 
-Progress = Callable[[int, float], object]
+OnIteration = Callable[[int, float], object]
 """Hears each iteration of EM and its gain a case."""
 
 
@@ -75,7 +75,7 @@ def fit_tables(
     network: Network,
     seen: Observations,
     recipe: Recipe,
-    progress: Progress | None = None,
+    progress: OnIteration | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
     """EM stops when it gains less than the recipe's tolerance a case."""

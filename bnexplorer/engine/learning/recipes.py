@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..exact import DEFAULT_MEMORY_LIMIT
-from ..network import Network
-from ..recipe import GIVEN, INHERITED, Recipe
-from .fitting import Fit, Progress, fit_tables
+from ..model.network import Network
+from ..model.recipe import GIVEN, INHERITED, Recipe
+from .fitting import Fit, OnIteration, fit_tables
 from .observations import Observations
 from .trees import STRUCTURES, learn_parents
 
@@ -17,7 +17,7 @@ def follow(
     recipe: Recipe,
     network: Network,
     seen: Observations,
-    progress: Progress | None = None,
+    progress: OnIteration | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Fit:
     """The arcs and then the tables. `network` has the nodes, and the arcs if they are given."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..analysis.information import pairwise_information
 from ..arrays import Floats, Ints
 from ..errors import InvalidArgument
-from ..information import pairwise_information
 from .observations import Observations
 
 STRUCTURES = ("naive", "tan", "tree")

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.metrics import Judgement
 from ..arrays import Floats, Ints
 from ..batch.blocks import Answers
 from ..batch.exact import ExactRows, Ways
 from ..batch.scorer import Scorer, scored_states
 from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
-from ..metrics import Judgement
-from ..network import Network
-from ..recipe import GIVEN, Recipe
+from ..model.network import Network
+from ..model.recipe import GIVEN, Recipe
 from .binning import binned, states_in
 from .fitting import resmoothed
 from .observations import Observations
@@ -26,7 +26,7 @@ ROWS_FOR_ALPHAS = 2000
 FIRST_PIECE, FULL_PIECE = 200, 2000
 MOST_PIECES = 20
 
-Progress = Callable[[float], object]
+OnShare = Callable[[float], object]
 """Hears what share of the work is done."""
 
 
@@ -35,7 +35,7 @@ def judge_rows(
     seen: Observations,
     target: str,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
-    progress: Progress | None = None,
+    progress: OnShare | None = None,
 ) -> Judgement:
     """The network as it is."""
     scorer = Scorer(network, [target], memory_limit=memory_limit)
@@ -71,7 +71,7 @@ def cross_validated(
     seen: Observations,
     target: str,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
-    progress: Progress | None = None,
+    progress: OnShare | None = None,
 ) -> Judgement:
     """Each case is scored by a network whose bins, arcs and tables come from the other folds."""
     number, folds = network.index(target), min(FOLDS, int(max(seen.rows, seen.cases)))

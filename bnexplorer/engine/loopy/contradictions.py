@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..errors import ImpossibleEvidence
-from ..evidence import Findings, impossible
 from ..exact.conflicts import minimal_conflict, require_possible
-from ..network import Network
+from ..model.evidence import Findings, impossible
+from ..model.network import Network
 from .state import Setting, State, log_evidence
 from .wiring import Wiring
 

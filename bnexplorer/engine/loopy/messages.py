@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats
-from ..beliefs import Distribution
 from ..errors import InvalidArgument
+from ..model.beliefs import Distribution
 from .wiring import Wiring
 
 

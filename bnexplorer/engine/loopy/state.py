@@ -9,9 +9,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, log
 from ..errors import InvalidArgument
-from ..evidence import Findings
-from ..network import Network
-from ..node import SMALLEST_NORMAL
+from ..model.evidence import Findings
+from ..model.network import Network
+from ..model.node import SMALLEST_NORMAL
 from .arithmetic import LOGS, PLAIN, Arithmetic
 from .equations import Update, damped, update
 from .segments import Runs

@@ -8,10 +8,10 @@ from math import isnan
 import numpy as np
 
 from ..arrays import Floats
-from ..beliefs import Beliefs, Distribution
 from ..errors import ImpossibleEvidence, unknown_name
-from ..evidence import Evidence, Findings, resolve
-from ..network import Network
+from ..model.beliefs import Beliefs, Distribution
+from ..model.evidence import Evidence, Findings, resolve
+from ..model.network import Network
 from .arithmetic import LOGS
 from .contradictions import known_contradiction, propagated_contradiction
 from .convergence import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, runs, starts
-from ..network import Network
+from ..model.network import Network
 from .segments import Groups, Runs
 
 DENSE_ENTRIES = 400

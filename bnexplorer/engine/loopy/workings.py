@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, log, log_sum_exp
-from ..evidence import Findings
+from ..model.evidence import Findings
 from .arithmetic import LOGS
 from .equations import damped
 from .messages import Messages

@@ -7,12 +7,12 @@ from math import prod
 from typing import Any
 
 from ...engine.errors import FormatError
-from ...engine.phrases import listed
+from ...engine.text.phrases import listed
 from ..limits import MAX_UNPACKED_BYTES
-from ..parsing.braces import WORD, Source
+from ..parsing.braces import WORD, BraceText
 from ..parsing.drafts import Draft, Drafts
 from ..parsing.families import Census, filled, numbered, row_name, unsupported
-from ..parsing.reading import Reading
+from ..parsing.reading import Parsed
 from ..parsing.runs import point
 
 _HEADER = re.compile(r'\s*+(?:belief\s++)?network\b[ \t]*+("\d+"|[^\s{]*+)(?:\s*+\{[^{}]*+\})?')
@@ -31,8 +31,8 @@ _ROW_COST = 30
 _TEXTS = {"name": "title", "fullname": "title", "description": "description"}
 
 
-def read(data: bytes) -> Reading:
-    source = Source(data)
+def read(data: bytes) -> Parsed:
+    source = BraceText(data)
     drafts = Drafts(source)
     drafts.name = source.prose(source.expect(_HEADER, "'belief network \"NAME\"'")[1])
     tables = []
@@ -55,10 +55,10 @@ def read(data: bytes) -> Reading:
         draft = drafts.awaiting_table(source.name(heading[1], place), place)
         draft.parents = tuple(source.names(heading[2] or "", place))
         reader.add(draft, census.shape(draft.name, draft.parents, place)[1:], heading.end(), end)
-    return Reading(drafts.network(), remarks=reader.remarks() + source.remarks())
+    return Parsed(drafts.network(), remarks=reader.remarks() + source.remarks())
 
 
-def _node(source: Source, heading: re.Match[str]) -> Draft:
+def _node(source: BraceText, heading: re.Match[str]) -> Draft:
     place = heading.start()
     name = source.name(heading[1], place)
     labels: list[str] = []
@@ -86,7 +86,7 @@ def _node(source: Source, heading: re.Match[str]) -> Draft:
 class _Tables:
     """Puts the rows of each table, which are keyed by the parents' state numbers, in row order."""
 
-    def __init__(self, source: Source, drafts: Drafts) -> None:
+    def __init__(self, source: BraceText, drafts: Drafts) -> None:
         self._source = source
         self._drafts = drafts
         self._keys = cache(_keys)

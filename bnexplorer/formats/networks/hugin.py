@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ...engine.network import Network
-from ...engine.node import Node
-from ...engine.scales import spelled_interval
+from ...engine.model.network import Network
+from ...engine.model.node import Node
+from ...engine.model.scales import spelled_interval
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text
-from ..parsing.braces import WORD, Source
+from ..parsing.braces import WORD, BraceText
 from ..parsing.drafts import Draft, Drafts, uniform
 from ..parsing.families import filled, intervals, levels_details, unsupported
-from ..parsing.reading import Reading, uniform_remarks
+from ..parsing.reading import Parsed, uniform_remarks
 from ..parsing.runs import point, written_rows
 from ..parsing.stand_ins import NOTE, Spelling, fitted, identifier, note_parts, restore, whole
 
@@ -34,8 +34,8 @@ _Y_AXIS = "bnexplorer_y_axis"
 _UNWRITABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
-def read(data: bytes) -> Reading:
-    source = Source(data, comments=["%"])
+def read(data: bytes) -> Parsed:
+    source = BraceText(data, comments=["%"])
     root = read_blocks(source, once=("states", "data"))
     if not root.blocks:
         raise source.unexpected("'net {'")
@@ -63,7 +63,7 @@ def read(data: bytes) -> Reading:
     restore(drafts, note, lambda cause: source.error(cause, header.place))
     remarks = uniform_remarks(bare, "Hugin") + source.remarks()
     is_ours = _Y_AXIS in header.fields or source.text.startswith(_OUR_START)
-    return Reading(drafts.network(), remarks=remarks, y_may_point_up=not is_ours)
+    return Parsed(drafts.network(), remarks=remarks, y_may_point_up=not is_ours)
 
 
 def write(network: Network) -> bytes:
@@ -79,7 +79,7 @@ def write(network: Network) -> bytes:
     return "\n".join([*lines, ""]).encode()
 
 
-def _node(source: Source, block: Block) -> Draft:
+def _node(source: BraceText, block: Block) -> Draft:
     words, fields = block.heading.split(), block.fields
     if words[:1] == ["discrete"]:
         del words[0]
@@ -109,7 +109,7 @@ def _node(source: Source, block: Block) -> Draft:
     return Draft(source.name(words[1], block.place), states, block.place, details)
 
 
-def _add_table(source: Source, block: Block, draft: Draft) -> None:
+def _add_table(source: BraceText, block: Block, draft: Draft) -> None:
     if "data" in block.fields:
         text, draft.entry_place = table_text(source, block, "data")
         draft.numbers = [text]

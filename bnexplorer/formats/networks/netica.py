@@ -9,12 +9,12 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.errors import FormatError
-from ...engine.phrases import listed
-from ...engine.scales import Scale, scale_of
+from ...engine.model.scales import Scale, scale_of
+from ...engine.text.phrases import listed
 from ...scene import Finding
 from ..limits import MAX_INHERITED_BYTES
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text, value_place
-from ..parsing.braces import Source, unescaped
+from ..parsing.braces import BraceText, unescaped
 from ..parsing.drafts import Draft, Drafts, Rule, deterministic, numbers_in, uniform
 from ..parsing.families import (
     States,
@@ -24,7 +24,7 @@ from ..parsing.families import (
     numbering_fault,
     unsupported,
 )
-from ..parsing.reading import Reading, uniform_remarks
+from ..parsing.reading import Parsed, uniform_remarks
 from ..parsing.runs import parse_runs, point
 from ..parsing.text import WESTERN, decoded
 
@@ -45,8 +45,8 @@ _NO_VALUE = ("@imposs", "@undef", "*")
 """What fills a row whose parents' states cannot occur, or that was never entered."""
 
 
-def read(data: bytes) -> Reading:
-    source = Source(data, unescape=_unescaped)
+def read(data: bytes) -> Parsed:
+    source = BraceText(data, unescape=_unescaped)
     net = _only_net(source)
     drafts = Drafts(source)
     drafts.name = source.prose(net.fields.get("title")) or source.prose(net.heading.split()[-1])
@@ -80,10 +80,10 @@ def read(data: bytes) -> Reading:
         )
     bare = [name for name, draft in drafts.nodes.items() if draft.numbers is uniform]
     remarks += uniform_remarks(bare, "Netica") + source.remarks()
-    return Reading(drafts.network(), findings, remarks)
+    return Parsed(drafts.network(), findings, remarks)
 
 
-def _only_net(source: Source) -> Block:
+def _only_net(source: BraceText) -> Block:
     blocks = read_blocks(source, _ONCE).blocks
     if not blocks or blocks[0].heading.split()[:1] != ["bnet"]:
         raise source.unexpected("'bnet NAME {'")
@@ -92,7 +92,7 @@ def _only_net(source: Source) -> Block:
     return blocks[0]
 
 
-def _nodes(source: Source, net: Block) -> list["NodeBlock"]:
+def _nodes(source: BraceText, net: Block) -> list["NodeBlock"]:
     """With the fields that each inherits, and without the blocks that only say how to draw."""
     classes: dict[str, Block] = {}
     nodes, copied = [], 0
@@ -129,7 +129,7 @@ def _inherited(base: Block) -> dict[str, str]:
 class NodeBlock:
     """What the block of one node says: its states, its table and its saved finding."""
 
-    def __init__(self, source: Source, block: Block, name: str) -> None:
+    def __init__(self, source: BraceText, block: Block, name: str) -> None:
         self.source, self.block, self.fields, self.name = source, block, block.fields, name
         self.kind = self.fields.get("kind", "NATURE").strip().upper()
         self.states: States = ()

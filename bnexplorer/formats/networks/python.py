@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...engine.network import Network
-from ...engine.node import Node
+from ...engine.model.network import Network
+from ...engine.model.node import Node
 from ..parsing.learned import scale_details
 
 _DETAILS = ("title", "description", "position", "default")

@@ -9,12 +9,12 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.errors import FormatError
-from ...engine.network import Network
+from ...engine.model.network import Network
 from .. import limits
-from ..parsing.braces import Source
+from ..parsing.braces import BraceText
 from ..parsing.drafts import Draft, Drafts, start_of_word
 from ..parsing.families import numbered, numbering_fault
-from ..parsing.reading import Reading
+from ..parsing.reading import Parsed
 from ..parsing.runs import fault, first_faulty_word, parse_runs
 
 _KIND = re.compile(r"(?i)\s*+(BAYES|MARKOV)\b")
@@ -30,7 +30,7 @@ _AGRUM = (
 class _Numbers:
     """The numbers from a source's place on, taken in turn. A place here is a number's index."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: BraceText) -> None:
         self._source, self._start = source, source.place
         self._text = source.text[source.place :]
         parsed = parse_runs([self._text])
@@ -78,8 +78,8 @@ class _Numbers:
         return self._source.error(cause, self._start + start_of_word(self._text, place))
 
 
-def read(data: bytes) -> Reading:
-    source = Source(data, comments=["#"])
+def read(data: bytes) -> Parsed:
+    source = BraceText(data, comments=["#"])
     if source.expect(_KIND, "'BAYES'")[1].upper() == "MARKOV":
         raise source.error("This is a Markov network. Only Bayesian networks can be read")
     numbers = _Numbers(source)
@@ -114,20 +114,20 @@ def read(data: bytes) -> Reading:
         draft.numbers = partial(_in_row_order, numbers.take(needed, what), own_first, first_fastest)
     numbers.finish()
     matters = first_fastest and any(len(scope) > 2 for scope in scopes)
-    return Reading(drafts.network(), remarks=[_OWN_FIRST] * own_first + [_AGRUM] * matters)
+    return Parsed(drafts.network(), remarks=[_OWN_FIRST] * own_first + [_AGRUM] * matters)
 
 
-def read_evidence(data: bytes, network: Network) -> Reading:
+def read_evidence(data: bytes, network: Network) -> Parsed:
     """A count and that many pairs of variable and state, or a count of such cases and then each."""
-    numbers = _Numbers(Source(data, comments=["#"]))
+    numbers = _Numbers(BraceText(data, comments=["#"]))
     values = numbers.values
     if not len(values):
-        return Reading(network)
+        return Parsed(network)
     (cases,) = [1] if len(values) == 1 + 2 * values.item(0) else numbers.whole(1, "the count")
     found = [_case(numbers, network) for _ in range(cases)]
     numbers.finish()
     remarks = [f"The evidence has {cases:,} cases, of which the first is used."] * (cases > 1)
-    return Reading(network, found[0] if found else {}, remarks)
+    return Parsed(network, found[0] if found else {}, remarks)
 
 
 def _case(numbers: _Numbers, network: Network) -> dict[str, str]:

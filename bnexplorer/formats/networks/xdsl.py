@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.network import Network
-from ...engine.node import Node
+from ...engine.model.network import Network
+from ...engine.model.node import Node
 from ..parsing.drafts import Draft, Drafts, Rule, TableFault, deterministic, numbers_in
 from ..parsing.families import (
     far_from_one,
@@ -19,7 +19,7 @@ from ..parsing.families import (
     wrong_sum,
 )
 from ..parsing.markup import DECLARATION, Document, escaped, writable
-from ..parsing.reading import Reading
+from ..parsing.reading import Parsed
 from ..parsing.runs import point, written_rows
 from ..parsing.stand_ins import NOTE, Point, Spelling, fitted, identifier, restore, whole
 
@@ -38,7 +38,7 @@ _STYLE = (
 )
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> Parsed:
     document = Document(data)
     root = document.root
     if root.tag != "smile":
@@ -58,7 +58,7 @@ def read(data: bytes) -> Reading:
     holder = next((p for p in root.findall("properties/property") if p.get("id") == NOTE), root)
     note = "" if holder is root else holder.text or ""
     restore(drafts, note, lambda cause: document.error(cause, holder))
-    return Reading(drafts.network(), remarks=document.remarks)
+    return Parsed(drafts.network(), remarks=document.remarks)
 
 
 def _node(document: Document, element: Element) -> Draft:

@@ -5,13 +5,13 @@ from math import prod
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ...engine.network import Network
-from ...engine.node import Node
+from ...engine.model.network import Network
+from ...engine.model.node import Node
 from ..parsing.drafts import Draft, Drafts, Rule, numbers_in
 from ..parsing.families import filled, unsupported
 from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.properties import observations, position_text, setting
-from ..parsing.reading import Reading
+from ..parsing.reading import Parsed
 from ..parsing.runs import written_rows
 from ..parsing.stand_ins import NOTE, Spelling, fitted, restore, whole
 
@@ -28,7 +28,7 @@ _SPELLING = Spelling(
 )
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> Parsed:
     document = Document(data)
     root = document.root
     if root.tag.upper() != "BIF":
@@ -56,7 +56,7 @@ def read(data: bytes) -> Reading:
             drafts.description = max(drafts.description, value, key=len)
     restore(drafts, note, lambda cause: document.error(cause, holder))
     findings = observations(drafts.nodes.values())
-    return Reading(drafts.network(), findings, document.remarks)
+    return Parsed(drafts.network(), findings, document.remarks)
 
 
 def write(network: Network) -> bytes:

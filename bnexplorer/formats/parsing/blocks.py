@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from .. import limits
-from .braces import Source
+from .braces import BraceText
 from .drafts import start_of_word
 
 _FORMULAS = ("equation", "model_data")
@@ -24,7 +24,7 @@ class Block:
     blocks: list["Block"]
 
 
-def read_blocks(source: Source, once: Collection[str]) -> Block:
+def read_blocks(source: BraceText, once: Collection[str]) -> Block:
     """The whole file as one block. It is an error for a block to repeat a key in `once`."""
     text = source.text
     if sum(map(text.count, "{};")) > limits.MAX_PARTS:
@@ -66,13 +66,13 @@ def read_blocks(source: Source, once: Collection[str]) -> Block:
     return root
 
 
-def value_place(source: Source, block: Block, key: str) -> int:
+def value_place(source: BraceText, block: Block, key: str) -> int:
     """Where the equals sign of a field is."""
     found = re.compile(rf"\b{key}\s*+=").search(source.text, block.start)
     return found.end() - 1 if found else block.place
 
 
-def bracket_free(source: Source, block: Block, key: str) -> str:
+def bracket_free(source: BraceText, block: Block, key: str) -> str:
     """The text of a field that is a list, with a space in place of every bracket."""
     value = block.fields.get(key)
     if value is None:
@@ -84,18 +84,18 @@ def bracket_free(source: Source, block: Block, key: str) -> str:
     return value.replace("(", " ").replace(")", " ")
 
 
-def table_text(source: Source, block: Block, key: str) -> tuple[str, Callable[[int], int]]:
+def table_text(source: BraceText, block: Block, key: str) -> tuple[str, Callable[[int], int]]:
     """The numbers of a field as one run, and a function that finds the place of any of them."""
     return bracket_free(source, block, key), partial(_entry_place, source, block, key)
 
 
-def _entry_place(source: Source, block: Block, key: str, entry: int) -> int:
+def _entry_place(source: BraceText, block: Block, key: str, entry: int) -> int:
     offset = start_of_word(bracket_free(source, block, key), entry)
     return value_place(source, block, key) + 1 + offset
 
 
 def _add_fields(
-    source: Source, block: Block, statements: str, place: int, once: Collection[str]
+    source: BraceText, block: Block, statements: str, place: int, once: Collection[str]
 ) -> None:
     fields = block.fields
     for statement in statements.split(";"):
@@ -109,7 +109,7 @@ def _add_fields(
 
 
 def _add_odd_field(
-    source: Source, fields: dict[str, str], statement: str, place: int, once: Collection[str]
+    source: BraceText, fields: dict[str, str], statement: str, place: int, once: Collection[str]
 ) -> None:
     key, equals, value = statement.partition("=")
     key = key.strip()

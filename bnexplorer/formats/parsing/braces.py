@@ -25,10 +25,10 @@ _UNWRITABLE = r'[";\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]'
 _SPACE = re.compile(r"\s*")
 
 
-class Source:
+class BraceText:
     """A file's text without comments or strings, and the reader's place in it.
 
-    >>> source = Source(b'states ("very low", high) // a comment')
+    >>> source = BraceText(b'states ("very low", high) // a comment')
     >>> source.names(source.expect(re.compile(r"states \\((.*)\\)"), "states")[1])
     ['very low', 'high']
     """
@@ -154,7 +154,7 @@ class Source:
 
 
 def quoted(text: str) -> str:
-    """A string that `Source` reads back as `text`, whatever that holds."""
+    """A string that `BraceText` reads back as `text`, whatever that holds."""
     escaped = re.sub(_UNWRITABLE, lambda m: _WRITTEN.get(m[0], f"\\u{ord(m[0]):04x}"), text)
     return f'"{escaped}"'
 

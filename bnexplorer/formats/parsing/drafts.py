@@ -15,11 +15,11 @@ import numpy as np
 
 from ...engine.arrays import Floats, starts
 from ...engine.errors import FormatError, InvalidNetwork
-from ...engine.network import Network
-from ...engine.node import Node, scaled
-from ...engine.phrases import miscounted
-from ...engine.recipe import Recipe
-from ...engine.structure import Structure
+from ...engine.model.network import Network
+from ...engine.model.node import Node, scaled
+from ...engine.model.recipe import Recipe
+from ...engine.model.structure import Structure
+from ...engine.text.phrases import miscounted
 from . import learned
 from .families import (
     Census,

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...engine.arrays import Bools, Floats
 from ...engine.errors import FormatError
-from ...engine.scales import Scale, between_levels, parse_edge
+from ...engine.model.scales import Scale, between_levels, parse_edge
 from .. import limits
 
 States = tuple[str, ...]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.node import Node
+from ...engine.model.node import Node
 
 _SCALES = ("bins", "intervals", "values")
 

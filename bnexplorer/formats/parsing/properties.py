@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ...engine.numerals import written
+from ...engine.text.numerals import written
 from .drafts import Draft
 from .runs import point
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...engine.network import Network
-from ...engine.phrases import listed
+from ...engine.model.network import Network
+from ...engine.text.phrases import listed
 from ...scene import Finding
 
 
@@ -13,7 +13,7 @@ class FormatWarning(UserWarning):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Parsed:
     """remarks: sentences on what had to be assumed.
 
     y_may_point_up: whether the programs that write this format disagree on the vertical axis.

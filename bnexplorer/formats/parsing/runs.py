@@ -8,7 +8,7 @@ import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.errors import FormatError
-from ...engine.node import Node
+from ...engine.model.node import Node
 
 _SEPARATORS = ",;\n"
 _END_OF_RUN = " nan "

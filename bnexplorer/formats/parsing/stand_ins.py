@@ -16,10 +16,10 @@ from unicodedata import combining, normalize
 from urllib.parse import quote, unquote
 
 from ...engine.errors import FormatError
-from ...engine.network import Network
-from ...engine.node import Node
-from ...engine.phrases import listed
-from ...engine.recipe import Recipe
+from ...engine.model.network import Network
+from ...engine.model.node import Node
+from ...engine.model.recipe import Recipe
+from ...engine.text.phrases import listed
 from . import learned
 from .drafts import Drafts
 from .reading import FormatWarning

@@ -3,7 +3,7 @@
 import json
 
 from ...engine.errors import FormatError
-from ...engine.network import Network
+from ...engine.model.network import Network
 from ...scene import Model, Scene
 from ..files import check_readable, check_size
 from .conversion import scene_entries, scene_from, shaped

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from ...engine.errors import BNExplorerError, FormatError
-from ...engine.evidence import RuledOut
-from ...engine.network import Network
+from ...engine.model.evidence import RuledOut
+from ...engine.model.network import Network
 from ...scene import Finding, Scene, Smoothing
 from ..samples import find_sample
 from .models import model_entry, model_from

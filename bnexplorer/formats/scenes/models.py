@@ -7,8 +7,8 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.classifier import Counts, NaiveBayes
 from ...engine.errors import FormatError, unknown_name
-from ...engine.network import Network
-from ...engine.node import Node
+from ...engine.model.network import Network
+from ...engine.model.node import Node
 from ...scene import Model
 from .. import limits
 from ..parsing.learned import scale_details

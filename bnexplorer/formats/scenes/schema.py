@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
-from ...engine.recipe import Recipe
+from ...engine.model.recipe import Recipe
 from ...engine.smoothing import Rule
 from ...scene import Lens, Method, Tab, Unit
 

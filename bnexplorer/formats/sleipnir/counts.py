@@ -15,8 +15,8 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.classifier import CLASS_NODE, Counts
 from ...engine.errors import FormatError
-from ...engine.numerals import written
-from ...engine.phrases import counted
+from ...engine.text.numerals import written
+from ...engine.text.phrases import counted
 from .. import limits
 from ..parsing.reading import FormatWarning
 from ..parsing.runs import fault

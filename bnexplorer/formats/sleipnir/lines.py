@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ...engine.errors import FormatError
-from ...engine.numerals import is_ambiguous, parse_number
 from ...engine.smoothing import MAX_WEIGHT
+from ...engine.text.numerals import is_ambiguous, parse_number
 from .. import limits
 from ..parsing.families import at_line
 from ..parsing.runs import fault

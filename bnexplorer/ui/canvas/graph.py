@@ -7,11 +7,11 @@ import param
 from panel.custom import Child
 from panel.pane import Bokeh
 
-from ...drawing import fan
 from ...drawing.cards import FONT, METRICS, label
 from ...drawing.diagram import Diagram
-from ...engine import edits
-from ...engine.beliefs import Beliefs
+from ...drawing.layout import hub as fan
+from ...engine.model import edits
+from ...engine.model.beliefs import Beliefs
 from ...scene import MOST_REACH
 from ..controller import Controller
 from ..editing import edited, with_new_node

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.figures import rough
+from ...engine.text.figures import rough
 from ..solving import Answer
 from ..solving.answer import Independence
 from ..solving.timeline import Moment

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.figures import factor
 from ...engine.loopy.workings import Product, Sum, Workings, normalised, with_damping
-from ...engine.node import Node
-from ...engine.phrases import counted
+from ...engine.model.node import Node
+from ...engine.text.figures import factor
+from ...engine.text.phrases import counted
 from ..solving import Answer
 from ..solving.answer import ArcWorkings
 from ..solving.timeline import Moment

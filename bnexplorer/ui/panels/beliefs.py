@@ -7,7 +7,7 @@ import numpy as np
 
 from ...drawing.cards import label
 from ...engine.arrays import Floats
-from ...engine.figures import probability, signed
+from ...engine.text.figures import probability, signed
 from ..solving import Answer
 from ..view import TabView, script, styles
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...cases.matching.nodes import match_columns
 from ...engine.errors import BNExplorerError
-from ...engine.network import Network
-from ...engine.phrases import counted
+from ...engine.model.network import Network
+from ...engine.text.phrases import counted
 from ...scene import Scene
 from ..solving import Answer
 from ..uploads import load_cases, upload_limit, uploaded

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from ...engine.classifier import Counts, NaiveBayes, Smoothing
-from ...engine.figures import probability
 from ...engine.learning import resmoothed, smoothing_alpha
-from ...engine.network import Network
-from ...engine.phrases import counted
+from ...engine.model.network import Network
+from ...engine.text.figures import probability
+from ...engine.text.phrases import counted
 from ...formats import write_network
 from ...formats.sleipnir import read_fallback
 from ...formats.sleipnir.binary import write_models

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...engine import edits
 from ...engine.errors import InvalidArgument
-from ...engine.network import Network
+from ...engine.model import edits
+from ...engine.model.network import Network
 from ...formats import write_network
 from ...formats.networks import python
 from ...scene import Scene

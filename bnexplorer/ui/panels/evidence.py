@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.beliefs import Beliefs
-from ...engine.figures import from_log, probability, signed
+from ...engine.model.beliefs import Beliefs
+from ...engine.text.figures import from_log, probability, signed
 from .. import wording
 from ..solving import Answer
 from ..solving.answer import Inference

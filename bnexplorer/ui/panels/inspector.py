@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ...drawing.cards import label
-from ...engine.beliefs import Beliefs
-from ...engine.figures import probability
 from ...engine.loopy.workings import Workings
-from ...engine.node import Node
-from ...engine.phrases import counted
-from ...engine.scales import spelled_interval
+from ...engine.model.beliefs import Beliefs
+from ...engine.model.node import Node
+from ...engine.model.scales import spelled_interval
+from ...engine.text.figures import probability
+from ...engine.text.phrases import counted
 from ...scene import Lens
 from ..solving import Answer
 from ..solving.answer import ArcWorkings

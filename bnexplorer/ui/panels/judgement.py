@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...cases.learning.wording import describe_rows, figures
-from ...engine.figures import from_log, probability
-from ...engine.metrics import Judgement
+from ...engine.analysis.metrics import Judgement
+from ...engine.text.figures import from_log, probability
 from ..casework import Outcome
 
 MOST_ROWS = 30

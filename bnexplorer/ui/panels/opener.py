@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...engine.network import Network
+from ...engine.model.network import Network
 from ...formats import holds_cases, read_scene
 from ...formats.files import plain_name, read_named
 from ...formats.networks.uai import read_evidence

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...cases.matching.weights import R, is_netica_weight
 from ...engine.errors import InvalidArgument
-from ...engine.phrases import counted
+from ...engine.text.phrases import counted
 from ..casework import FIELDS, Cases, Options, Outcome
 
 ENCODINGS = {

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.figures import percent, rough
-from ...engine.independence import Path
-from ...engine.influence import Effect, entropy
+from ...engine.analysis.independence import Path
+from ...engine.analysis.influence import Effect, entropy
+from ...engine.text.figures import percent, rough
 from .. import wording
 from ..solving import Answer
 from ..solving.answer import Independence

@@ -8,11 +8,11 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.classifier import Counts, Smoothing
 from ...engine.classifier.weights import log_likelihoods, posterior_by_alpha
-from ...engine.figures import probability
-from ...engine.network import Network
-from ...engine.node import Node
-from ...engine.phrases import counted
+from ...engine.model.network import Network
+from ...engine.model.node import Node
 from ...engine.smoothing import smooth, sparse_rows
+from ...engine.text.figures import probability
+from ...engine.text.phrases import counted
 from ...scene import Scene
 from .. import wording
 from ..solving import Answer

@@ -8,13 +8,13 @@ import numpy as np
 
 from ...drawing.cards import label
 from ...drawing.diagram import Diagram
+from ...engine.analysis.independence import Path, nearest_loop
 from ...engine.arrays import Floats
-from ...engine.beliefs import Beliefs
 from ...engine.errors import ImpossibleEvidence
-from ...engine.evidence import Findings
-from ...engine.independence import Path, nearest_loop
 from ...engine.loopy.workings import Sum, Workings
-from ...engine.network import Network
+from ...engine.model.beliefs import Beliefs
+from ...engine.model.evidence import Findings
+from ...engine.model.network import Network
 from ...scene import Scene, Tab
 from .question import Explanation, Influence, Question
 from .timeline import Moment

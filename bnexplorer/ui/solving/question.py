@@ -5,12 +5,12 @@ from functools import cached_property
 from math import fsum, log
 from typing import NamedTuple
 
-from ...engine.beliefs import Beliefs
+from ...engine.analysis.influence import Effect, finding_effects, mutual_information
 from ...engine.errors import ImpossibleEvidence, TooLarge
-from ...engine.evidence import Evidence, resolve
 from ...engine.exact import JunctionTree
-from ...engine.influence import Effect, finding_effects, mutual_information
-from ...engine.network import Network
+from ...engine.model.beliefs import Beliefs
+from ...engine.model.evidence import Evidence, resolve
+from ...engine.model.network import Network
 
 
 class Explanation(NamedTuple):

@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
+from ...engine.analysis.independence import d_separated
 from ...engine.errors import InvalidArgument
-from ...engine.figures import percent
-from ...engine.independence import d_separated
+from ...engine.text.figures import percent
 from ...lesson import Progress, Question, Result
 from ...scene import Scene
 from .answer import Answer

@@ -9,14 +9,14 @@ import numpy as np
 
 from ...drawing.diagram import Diagram, diagram
 from ...drawing.layout import SCREEN, Room
+from ...engine.analysis.independence import markov_blanket, paths, separated_from
+from ...engine.analysis.influence import sensitivity
 from ...engine.arrays import Floats
-from ...engine.edits import set_entry
 from ...engine.errors import ImpossibleEvidence, TooLarge
-from ...engine.independence import markov_blanket, paths, separated_from
-from ...engine.influence import sensitivity
 from ...engine.loopy import LoopyBP
 from ...engine.loopy.workings import Workings
-from ...engine.network import Network
+from ...engine.model.edits import set_entry
+from ...engine.model.network import Network
 from ...scene import Scene
 from .answer import Answer, ArcWorkings, Independence, Inference
 from .question import Question

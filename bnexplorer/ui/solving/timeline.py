@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.beliefs import Beliefs
 from ...engine.errors import TooLarge
 from ...engine.loopy import Convergence, LoopyBP, Message, Messages
+from ...engine.model.beliefs import Beliefs
 from ...scene import MOST_STEPS
 
 HISTORY_BYTES = 32_000_000

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import bnexplorer as bnx
-from bnexplorer.engine import information as pairs
+from bnexplorer.engine.analysis import information as pairs
 from bnexplorer.engine.classifier import packed as module
 
 

@@ -4,7 +4,7 @@ import pytest
 import bnexplorer as bnx
 from bnexplorer.engine.classifier import Smoothing
 from bnexplorer.engine.classifier.weights import log_likelihoods, posterior_by_alpha
-from bnexplorer.engine.evidence import resolve
+from bnexplorer.engine.model.evidence import resolve
 from bnexplorer.formats import read_scene
 from bnexplorer.formats.scenes import write_scene
 from bnexplorer.scene import Scene

@@ -9,7 +9,7 @@ differs or is wrong is left to `statements`.
 import numpy as np
 
 from ....engine.arrays import Floats, starts
-from ....engine.node import scaled
+from ....engine.model.node import scaled
 from ...parsing.families import far_from_one
 from ...parsing.runs import parse_runs
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...parsing.braces import WORD, Source, quoted
+from ...parsing.braces import WORD, BraceText, quoted
 from ...parsing.drafts import Draft
 from ...parsing.families import states_fault, unsupported
 from ...parsing.properties import FIELDS, KEYS, SETTING, detail, position_text, setting
@@ -51,7 +51,7 @@ class Outline:
     state_lists: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
 
 
-def read_outline(source: Source) -> Outline:
+def read_outline(source: BraceText) -> Outline:
     outline = Outline()
     in_network = False  # some programs put all other blocks inside the network's
     while True:
@@ -82,7 +82,7 @@ def read_outline(source: Source) -> Outline:
             raise source.unexpected(wanted if place else "'network NAME {'")
 
 
-def _add_variable(source: Source, match: re.Match[str], outline: Outline) -> None:
+def _add_variable(source: BraceText, match: re.Match[str], outline: Outline) -> None:
     word, count, listed, closed = match.groups()
     place = match.start()
     if " " in word:
@@ -114,7 +114,7 @@ def _add_variable(source: Source, match: re.Match[str], outline: Outline) -> Non
     outline.variables[name] = Draft(name, states, place, details)
 
 
-def _states(source: Source, name: str, count: str, listed: str, place: int) -> tuple[str, ...]:
+def _states(source: BraceText, name: str, count: str, listed: str, place: int) -> tuple[str, ...]:
     states = tuple(source.names(listed, place))
     if len(states) > int(count) and "," in listed:
         states = tuple(source.phrases(listed, place))
@@ -126,7 +126,7 @@ def _states(source: Source, name: str, count: str, listed: str, place: int) -> t
     return states
 
 
-def _add_table(source: Source, match: re.Match[str], outline: Outline) -> None:
+def _add_table(source: BraceText, match: re.Match[str], outline: Outline) -> None:
     own, bar, given = match.groups()
     place, start, tables = match.start(), source.place, outline.tables
     if outline.has_spaced_names:
@@ -146,7 +146,7 @@ def _add_table(source: Source, match: re.Match[str], outline: Outline) -> None:
     source.place = end + 1
 
 
-def read_property(source: Source, statement: re.Match[str]) -> dict[str, Any]:
+def read_property(source: BraceText, statement: re.Match[str]) -> dict[str, Any]:
     """The arguments for `Node` that a property gives. Most belong to other programs: none."""
     text = statement[1].strip()
     in_quotes = text.startswith('"')  # JavaBayes writes property "key = value";

@@ -3,25 +3,25 @@
 import re
 
 from ....engine.errors import FormatError
-from ...parsing.braces import Source, quoted
+from ...parsing.braces import BraceText, quoted
 from ...parsing.drafts import Drafts
 from ...parsing.families import Census
 from ...parsing.properties import observations
-from ...parsing.reading import Reading
+from ...parsing.reading import Parsed
 from ...parsing.stand_ins import restore
 from .customary import CustomaryTables
 from .outline import Outline, read_outline
 from .statements import StateNumbers, TableReader
 
 
-def read(data: bytes) -> Reading:
-    source = Source(data)
+def read(data: bytes) -> Parsed:
+    source = BraceText(data)
     try:
         return _read(source)
     except FormatError:
         if (text := _with_levels_quoted(source.original)) is None:
             raise
-    return _read(Source(text.encode()))
+    return _read(BraceText(text.encode()))
 
 
 def _with_levels_quoted(text: str) -> str | None:
@@ -41,7 +41,7 @@ def _with_levels_quoted(text: str) -> str | None:
     return re.sub(r"(?m)^( *\()([^\n\"]*)(\) [-+.,\deE ]+;)", requoted, text)
 
 
-def _read(source: Source) -> Reading:
+def _read(source: BraceText) -> Parsed:
     outline = read_outline(source)
     ready = _survey_tables(source, outline).tables()
     state_numbers: StateNumbers = {}
@@ -61,10 +61,10 @@ def _read(source: Source) -> Reading:
     restore(drafts, "".join(outline.note), lambda cause: source.error(cause, outline.note_place))
     findings = observations(drafts.nodes.values())
     network = drafts.network({variable.name: table for variable, table in tables})
-    return Reading(network, findings, source.remarks())
+    return Parsed(network, findings, source.remarks())
 
 
-def _survey_tables(source: Source, outline: Outline) -> CustomaryTables:
+def _survey_tables(source: BraceText, outline: Outline) -> CustomaryTables:
     """Check the heading and the size of every table before any is allocated."""
     states = {name: variable.states for name, variable in outline.variables.items()}
     customary = CustomaryTables()

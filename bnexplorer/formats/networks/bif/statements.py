@@ -8,9 +8,9 @@ import numpy as np
 
 from ....engine.arrays import Floats
 from ....engine.errors import FormatError
-from ....engine.node import scaled
-from ....engine.phrases import miscounted
-from ...parsing.braces import Source
+from ....engine.model.node import scaled
+from ....engine.text.phrases import miscounted
+from ...parsing.braces import BraceText
 from ...parsing.drafts import Draft
 from ...parsing.families import far_from_one, row_name, wrong_sum
 from ...parsing.runs import fault, parse_runs
@@ -32,7 +32,7 @@ class TableReader:
     """
 
     def __init__(
-        self, source: Source, family: Sequence[Draft], state_numbers: StateNumbers
+        self, source: BraceText, family: Sequence[Draft], state_numbers: StateNumbers
     ) -> None:
         self.source = source
         self.child, *self.parents = family

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from ....engine.network import Network
-from ....engine.node import Node
+from ....engine.model.network import Network
+from ....engine.model.node import Node
 from ...files import check_size
 from ...parsing.braces import quoted
 from ...parsing.stand_ins import Spelling, fitted, identifier, note_parts

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 
-from .errors import InvalidArgument
+from ..errors import InvalidArgument
 
 GIVEN, INHERITED = "given", "inherited"
 MOST_BINS = 50

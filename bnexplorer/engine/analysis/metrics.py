@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, log
-from .figures import rounded
-from .node import Node
-from .phrases import amount
+from ..arrays import Bools, Floats, Ints, log
+from ..model.node import Node
+from ..text.figures import rounded
+from ..text.phrases import amount
 
 CALIBRATION_BINS = 10
 

@@ -11,8 +11,8 @@ from math import inf
 
 import numpy as np
 
-from ..engine.arrays import Floats
-from ..engine.structure import Structure
+from ...engine.arrays import Floats
+from ...engine.model.structure import Structure
 from .layers import Layers
 
 CARD_GAP = 16

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import MISSING, Floats, log
-from .batch.blocks import Answers
-from .batch.exact import ExactRows
-from .beliefs import Distribution
-from .evidence import Evidence, Findings, checked_evidence, resolve
-from .exact import DEFAULT_MEMORY_LIMIT, JunctionTree
-from .exact.job import checked_memory_limit
-from .network import Network
-from .node import Node
+from ..arrays import MISSING, Floats, log
+from ..batch.blocks import Answers
+from ..batch.exact import ExactRows
+from ..exact import DEFAULT_MEMORY_LIMIT, JunctionTree
+from ..exact.job import checked_memory_limit
+from ..model.beliefs import Distribution
+from ..model.evidence import Evidence, Findings, checked_evidence, resolve
+from ..model.network import Network
+from ..model.node import Node
 
 _ROUNDING = 1e-12
 

@@ -7,11 +7,11 @@ from math import sqrt
 
 import numpy as np
 
-from ..engine.arrays import Floats
-from ..engine.network import Network
-from ..engine.structure import Structure
-from . import fan
-from .cards import card_height, card_widths
+from ...engine.arrays import Floats
+from ...engine.model.network import Network
+from ...engine.model.structure import Structure
+from ..cards import card_height, card_widths
+from . import hub as fan
 from .layers import Layers, node_depths, ordered_layers, wrapped_depths
 from .placement import CARD_GAP, LAYER_GAP, Placement, Point
 

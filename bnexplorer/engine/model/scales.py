@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .numerals import Mark, is_ambiguous, marks_shown, parse_number, without_percent, written
+from ..arrays import Floats, Ints
+from ..text.numerals import Mark, is_ambiguous, marks_shown, parse_number, without_percent, written
 
 OUTSIDE = -1
 LONGEST_LABEL = 100

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .arrays import Floats
+from ..arrays import Floats
+from ..text.figures import rounded
 from .display import Displayed
-from .figures import rounded
 from .network import Network
 from .node import Node
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from .arrays import Floats, Ints, starts
+from ..arrays import Floats, Ints, starts
 
 BLOCK_ENTRIES = 4_000_000
 

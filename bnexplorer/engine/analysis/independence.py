@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from .errors import InvalidArgument
-from .network import Network
+from ..errors import InvalidArgument
+from ..model.network import Network
 
 Names = str | Iterable[str]
 _Visit = tuple[int, bool]  # a node, and whether the path came into it along an arc's direction

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import InvalidNetwork, unknown_name
 from .display import Displayed
-from .errors import InvalidNetwork, unknown_name
 from .node import Node
 from .recipe import Recipe
 from .structure import Structure

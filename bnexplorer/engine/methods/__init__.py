@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from .beliefs import Beliefs
-from .errors import NotConverged, Remedy, unknown_name
-from .evidence import Evidence
-from .exact import DEFAULT_MEMORY_LIMIT, JunctionTree
-from .loopy import LoopyBP
-from .loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
-from .network import Network
+from ..errors import NotConverged, Remedy, unknown_name
+from ..exact import DEFAULT_MEMORY_LIMIT, JunctionTree
+from ..loopy import LoopyBP
+from ..loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
+from ..model.beliefs import Beliefs
+from ..model.evidence import Evidence
+from ..model.network import Network
 
 METHODS = ("exact", "loopy")
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
-from .errors import ImpossibleEvidence, InvalidArgument
+from ..arrays import Floats
+from ..errors import ImpossibleEvidence, InvalidArgument
 from .network import Network
 from .node import Node
 

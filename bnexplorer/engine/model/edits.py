@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, log, log_sum_exp
-from .errors import InvalidArgument, InvalidNetwork, TooLarge
-from .exact import JunctionTree
+from ..arrays import Floats, log, log_sum_exp
+from ..errors import InvalidArgument, InvalidNetwork, TooLarge
+from ..exact import JunctionTree
+from ..text.numerals import parse_number
 from .network import Network
 from .node import Node
-from .numerals import parse_number
 from .scales import Interval, Scale, settled, spelled_interval
 
 MOST_ENTRIES = 5_000_000

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import MISSING, Ints
-from .errors import InvalidArgument
-from .network import Network
+from ..arrays import MISSING, Ints
+from ..errors import InvalidArgument
+from ..model.network import Network
 
 BLOCK_ROWS = 16_384
 

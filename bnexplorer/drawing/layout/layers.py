@@ -10,7 +10,7 @@ from random import Random
 import networkx as nx
 import numpy as np
 
-from ..engine.structure import Structure
+from ...engine.model.structure import Structure
 
 MOST_LANES = 20_000
 MOST_PASSAGES = 400_000

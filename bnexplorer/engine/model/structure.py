@@ -7,7 +7,7 @@ from itertools import pairwise, starmap
 
 import numpy as np
 
-from .arrays import Ints
+from ..arrays import Ints
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..engine.arrays import Floats
-from ..engine.structure import Structure
-from .cards import card_height
+from ...engine.arrays import Floats
+from ...engine.model.structure import Structure
+from ..cards import card_height
 from .placement import Point
 
 FEWEST_IN_A_GRID = 16

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..engine.arrays import Floats
-from ..engine.network import Network
-from .cards import card_height, card_widths
-from .layout import MANY_NODES, READABLE_SCALE, Room, layout
+from ...engine.arrays import Floats
+from ...engine.model.network import Network
+from ..cards import card_height, card_widths
+from . import MANY_NODES, READABLE_SCALE, Room, layout
 
 GAP = 30
 """Between cards, which leaves room for an arrow."""

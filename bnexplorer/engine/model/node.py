@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Bools, Floats, log, log_sum_exp
-from .errors import InvalidNetwork, UnknownName, unknown_name
-from .numerals import Mark, is_ambiguous, is_code, parse_number
+from ..arrays import Bools, Floats, log, log_sum_exp
+from ..errors import InvalidNetwork, UnknownName, unknown_name
+from ..smoothing import checked_counts
+from ..text.numerals import Mark, is_ambiguous, is_code, parse_number
 from .scales import Interval, Scale, between_levels, scale_of, spelled_interval
-from .smoothing import checked_counts
 
 SMALLEST_NORMAL = float(np.finfo(float).tiny)
 LOWEST_LOG = -1e6

@@ -1,0 +1,1 @@
+"""Networks, their nodes, findings and beliefs, as immutable values."""
