@@ -27,9 +27,9 @@ CLASSES, SECONDS_BETWEEN_CLASSES = 3, 45
 
 async def take_part(visitor: Visitor, seed: int, plays: bool, times: list[float]) -> None:
     """A player steps at the default pace between clicks. Every click's answer is checked."""
-    random, drawing = Random(seed), visitor.shown("Graph", "drawing")
-    if visitor.shown("Graph")["observed"]:
-        await visitor.act("Status", "clear")
+    random, drawing = Random(seed), visitor.shown("drawing")
+    if visitor.shown("status")["findings"]:
+        await visitor.act("status", "clear")
     end = perf_counter() + SECONDS
     await asyncio.sleep(random.uniform(0, SECONDS_A_CLICK))
     held: list[Any] = []
@@ -38,12 +38,12 @@ async def take_part(visitor: Visitor, seed: int, plays: bool, times: list[float]
         card = held.pop() if held else random.choice(drawing["cards"])
         node = drawing["nodes"][card["index"]]["name"]
         click = {"node": node, "state": card["states"][0], "how": "observe"}
-        times.append(await visitor.act("Graph", "mark", edition=drawing["edition"], **click))
-        assert visitor.shown("Graph")["observed"] == [[card["index"], 0]] * observing
+        times.append(await visitor.act("graph", "mark", edition=drawing["edition"], **click))
+        assert [*visitor.shown("graph")["marks"]["bars"]] == [str(card["first"])] * observing
         held += [card] * observing
         next_click = perf_counter() + random.uniform(0.5, 1.5) * SECONDS_A_CLICK
         while plays and perf_counter() + SECONDS_A_STEP < next_click:
-            times.append(took := await visitor.act("Transport", "step"))
+            times.append(took := await visitor.act("transport", "step"))
             await asyncio.sleep(SECONDS_A_STEP - took)
         await asyncio.sleep(next_click - perf_counter())
 
@@ -51,20 +51,20 @@ async def take_part(visitor: Visitor, seed: int, plays: bool, times: list[float]
 async def keep_opening(visitor: Visitor, path: Path) -> None:
     upload, end = upload_of(path), perf_counter() + SECONDS
     while perf_counter() < end:
-        await visitor.act("Opener", "upload", **upload)
+        await visitor.act("opener", "upload", **upload)
         await asyncio.sleep(8)
 
 
 async def keep_scoring(visitor: Visitor, path: Path) -> None:
     end = perf_counter() + SECONDS
-    await visitor.act("Page", "tab", tab="cases")
-    visitor.tell("CasesPanel", "upload", **upload_of(path))
-    await visitor.until(lambda: (visitor.shown("CasesPanel") or {}).get("file"))
+    await visitor.act("page", "tab", tab="cases")
+    visitor.tell("cases", "upload", **upload_of(path))
+    await visitor.until(lambda: (visitor.shown("cases") or {}).get("file"))
     while perf_counter() < end:
-        visitor.tell("CasesPanel", "score")
-        await visitor.until(lambda: visitor.shown("CasesPanel")["progress"])
-        await visitor.until(lambda: not visitor.shown("CasesPanel")["progress"])
-    await visitor.until(lambda: visitor.shown("CasesPanel")["outcome"])
+        visitor.tell("cases", "score")
+        await visitor.until(lambda: visitor.shown("cases")["progress"])
+        await visitor.until(lambda: not visitor.shown("cases")["progress"])
+    await visitor.until(lambda: visitor.shown("cases")["outcome"])
 
 
 async def lesson(title: str, visitors: list[Visitor], *others: Coroutine[Any, Any, None]) -> None:

@@ -1,5 +1,5 @@
 // Notes when input arrives, and when Bokeh has painted each new answer.
-(surface) => {
+;(surface) => {
   const { graph } = surface
   window.stopwatch = {
     input: 0,
@@ -8,10 +8,12 @@
     answered: 0,
     sinceInput: () => Math.max(stopwatch.paints.at(-1), stopwatch.answered) - stopwatch.input,
     approach(name) {
-      if (graph.viewport.scale < 0.5 || !graph.viewport.fitted) graph.changeView((view) => view.closeUp(driver.card(graph, name)))
+      if (graph.viewport.scale < 0.5 || !graph.viewport.fitted)
+        graph.changeView((view) => view.closeUp(driver.card(graph, name)))
     },
   }
-  for (const type of ["pointerup", "input"]) window.addEventListener(type, (event) => (stopwatch.input = event.timeStamp), true)
+  for (const type of ["pointerup", "input"])
+    window.addEventListener(type, (event) => (stopwatch.input = event.timeStamp), true)
   new MutationObserver(([{ oldValue }]) => {
     if (oldValue !== surface.dataset.frame) stopwatch.answered = performance.now()
   }).observe(surface, { attributeFilter: ["data-frame"], attributeOldValue: true })

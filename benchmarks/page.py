@@ -13,8 +13,9 @@ import numpy as np
 from playwright.sync_api import Browser, sync_playwright
 
 import bnexplorer as bnx
+from bnexplorer.engine.classifier import Smoothing
 from bnexplorer.formats.scenes import write_scene
-from bnexplorer.scene import Scene, Smoothing
+from bnexplorer.scene import Scene
 from tests.browser.driver import App, find_chromium, running
 
 from .networks import findings
@@ -58,7 +59,7 @@ def slider(app: App, folder: Path) -> str:
     """On a synthetic classifier of 100 nodes, a fifth of them observed, with its curve on show."""
     random = np.random.default_rng(0)
     tables = {f"x{n}": random.integers(40, size=(random.integers(2, 6), 2)) for n in range(100)}
-    scene = Scene(bnx.Counts("synthetic", [3, 1], tables), smoothing=Smoothing(1))
+    scene = Scene(bnx.Counts("synthetic", [3, 1], tables)).changed(smoothing=Smoothing(1))
     scene = scene.with_findings(dict.fromkeys(list(tables)[::5], "1"))
     (folder / "counts.json").write_bytes(write_scene(scene))
     app.upload(folder / "counts.json")

@@ -16,9 +16,10 @@ PATIENCE = 120
 
 
 class Visitor:
-    """It keeps each view's latest properties, and paints nothing."""
+    """It keeps what each part last showed, and paints nothing."""
 
     async def arrive(self, url: str) -> "Visitor":
+        self.received = 0
         page = (await AsyncHTTPClient().fetch(url, request_timeout=PATIENCE)).body.decode()
         token = re.findall(r'"token":"([^"]+)"', page)[0]
         self._socket = await websocket_connect(
@@ -27,44 +28,44 @@ class Visitor:
         self._socket.protocol.set_nodelay(True)  # as browsers do
         await self._read()
         self._write("PULL-DOC-REQ", {})
-        self._views = dict(_views(await self._read()))
-        data = {name: view["attributes"]["data"] for name, view in self._views.items()}
-        self._names = {it["id"]: name for name, it in data.items()}
-        self._properties = {name: dict(it.get("attributes", {})) for name, it in data.items()}
+        self._frame = next(_components(await self._read()))
+        self._properties = self._frame["attributes"]["data"]["attributes"]
         self._changed = asyncio.Event()
         self._event("document_ready", {})
-        if not self.shown("Page"):  # as page.js does
-            self.tell("Page", "mounted")
+        if not self.shown("page"):  # as frame.js does
+            self._send({})
         self._listening = asyncio.create_task(self._listen())
-        await self.until(lambda: self.shown("Graph"))
+        await self.until(lambda: self.shown("graph"))
         return self
 
     def leave(self) -> None:
         self._listening.cancel()
         self._socket.close()
 
-    def shown(self, view: str, what: str = "shown") -> Any:
-        return json.loads(self._properties[view].get(what, "null"))
+    def shown(self, channel: str) -> Any:
+        return json.loads(self._properties.get(f"shown_{channel}", "null"))
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
             await asyncio.wait_for(self._changed.wait(), PATIENCE)
             self._changed.clear()
 
-    def tell(self, view: str, action: str, **details: Any) -> None:
-        data = _mapped({"action": action, **details})
-        self._event("data_event", {"model": {"id": self._views[view]["id"]}, "data": data})
+    def tell(self, part: str, action: str, **details: Any) -> None:
+        self._send({"part": part, "action": action, "details": _mapped(details)})
 
-    async def act(self, view: str, action: str, **details: Any) -> float:
+    async def act(self, part: str, action: str, **details: Any) -> float:
         """Seconds until the graph's next answer."""
-        start, graph = perf_counter(), self._properties["Graph"]
-        before = graph["shown"]
-        self.tell(view, action, **details)
-        await self.until(lambda: graph["shown"] != before)
+        start, before = perf_counter(), self._properties["shown_graph"]
+        self.tell(part, action, **details)
+        await self.until(lambda: self._properties["shown_graph"] != before)
         return perf_counter() - start
+
+    def _send(self, data: dict[str, Any]) -> None:
+        self._event("data_event", {"model": {"id": self._frame["id"]}, "data": _mapped(data)})
 
     async def _read(self) -> Any:
         frames = [await self._socket.read_message() for _ in range(3)]
+        self.received += sum(len(frame.encode()) for frame in frames)
         return json.loads(frames[2] or "{}")
 
     def _write(self, kind: str, content: Any) -> None:
@@ -79,8 +80,8 @@ class Visitor:
     async def _listen(self) -> None:
         while True:
             for event in (await self._read()).get("events", []):
-                if view := self._names.get(event.get("model", {}).get("id")):
-                    self._properties[view][event["attr"]] = event["new"]
+                if event.get("attr", "").startswith("shown_"):
+                    self._properties[event["attr"]] = event["new"]
                     self._changed.set()
 
 
@@ -93,10 +94,10 @@ def _mapped(values: dict[str, Any]) -> dict[str, Any]:
     return {"type": "map", "entries": list(values.items())}
 
 
-def _views(tree: Any) -> Any:
+def _components(tree: Any) -> Any:
     if isinstance(tree, dict) and "class_name" in tree.get("attributes", {}):
-        yield tree["attributes"]["class_name"], tree
+        yield tree
     for child in (
         tree.values() if isinstance(tree, dict) else tree if isinstance(tree, list) else ()
     ):
-        yield from _views(child)
+        yield from _components(child)

@@ -14,6 +14,7 @@ from .engine.errors import (
     UnknownName,
 )
 from .engine.model.beliefs import Beliefs
+from .engine.model.display import renderers as _renderers
 from .engine.model.evidence import RuledOut
 from .engine.model.network import Network
 from .engine.model.node import Node
@@ -38,8 +39,8 @@ if TYPE_CHECKING:
     from .formats.samples import sample_model
     from .formats.sleipnir import load_classifier, load_classifiers, save_classifier, save_counts
     from .formats.sleipnir.side_files import load_alphas, load_datasets, load_zeros
+    from .session.picture import draw as draw
     from .ui.explorer import explore as explore
-    from .ui.picture import draw as draw
 
 # `explore`, `draw` and `read_table` need more than NumPy, so `import *` leaves them out.
 __all__ = [
@@ -119,7 +120,7 @@ _ON_FIRST_USE = {
     ".formats.sleipnir.side_files": ["load_alphas", "load_datasets", "load_zeros"],
     ".formats.samples": ["sample_model"],
     ".ui.explorer": ["explore"],
-    ".ui.picture": ["draw"],
+    ".session.picture": ["draw"],
 }
 _MODULE_OF = {name: module for module, names in _ON_FIRST_USE.items() for name in names}
 
@@ -130,6 +131,17 @@ def __getattr__(name: str) -> Any:
     module = import_module(_MODULE_OF[name], __name__)
     globals()[name] = value = module if name == "edits" else getattr(module, name)
     return value
+
+
+def _static_forms(value: object) -> dict[str, str]:
+    """With only NumPy installed, a notebook shows the text form."""
+    try:
+        return import_module(".ui.hosts.static_forms", __name__).bundle(value)
+    except ImportError:
+        return {}
+
+
+_renderers.append(_static_forms)
 
 
 def __dir__() -> list[str]:

@@ -3,8 +3,9 @@ from dataclasses import FrozenInstanceError
 import pytest
 
 import bnexplorer as bnx
+from bnexplorer.engine.classifier import Smoothing
 from bnexplorer.formats.samples import find_sample
-from bnexplorer.scene import Scene, Smoothing
+from bnexplorer.scene import Scene
 
 ASIA = Scene(bnx.sample_model("asia"))
 COUNTS = Scene(find_sample("documented_counts").load())
@@ -24,7 +25,7 @@ def test_a_scene_is_frozen_and_copies_its_findings():
     findings.clear()
     assert scene.findings == {"xray": "yes"}
     with pytest.raises(FrozenInstanceError):
-        scene.step = 1
+        scene.run.step = 1
 
 
 def test_only_a_new_question_restarts_loopy_bp():

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.errors import UnknownName
+from ..engine.methods import EXACT, METHODS, parameters
 from ..engine.model.network import Network
 from ..engine.text.phrases import listed
 from ..formats import load_scene
@@ -19,9 +20,6 @@ MODEL_HELP = (
     "a network, counts, binary classifier or scene file, or the name of a sample such as asia"
 )
 
-_METHOD_OF = {"memory_limit": "exact"} | dict.fromkeys(
-    ["damping", "schedule", "max_steps"], "loopy"
-)
 _SIZE = r"(?i)\s*(\d+\.?\d*(?:e\d{1,2})?)\s*(?:([kmgt])(i?))?b?\s*"
 
 
@@ -62,13 +60,43 @@ def open_scene(argument: str, saved_findings: bool) -> Scene:
         raise UnknownName(f"There is no file {argument!r}. {error}") from None
 
 
+def add_method_options(parser: argparse.ArgumentParser, for_rows: bool = False) -> None:
+    offered = [it for it in METHODS.values() if it.rows or not for_rows]
+    parser.add_argument(
+        "--method",
+        choices=[it.name for it in offered],
+        default=EXACT.name,
+        help="any other than the default, exact, may be approximate",
+    )
+    taken = set()
+    for method in offered:
+        group = parser.add_argument_group(f"with --method {method.name}")
+        for it in method.parameters:
+            if it.help and it.name not in taken and (it.for_rows or not for_rows):
+                taken.add(it.name)
+                is_size = it.name.startswith("memory")
+                default = f"{it.default / 1e9:g}GB" if is_size else it.default
+                group.add_argument(
+                    _flag(it.name),
+                    type=byte_count if is_size else type(it.default),
+                    choices=it.choices or None,
+                    metavar=None if it.choices else "SIZE" if is_size else "N",
+                    help=f"{it.help} (default: {default})",
+                )
+
+
 def method_settings(arguments: argparse.Namespace) -> dict[str, Any]:
-    """The options given for the chosen method. One for the other method is wrong usage."""
-    given = {key: it for key in _METHOD_OF if (it := getattr(arguments, key, None)) is not None}
+    """The options given for the chosen method. One for another method is wrong usage."""
+    given = {key: it for key in parameters() if (it := getattr(arguments, key, None)) is not None}
     for key in given:
-        if _METHOD_OF[key] != arguments.method:
-            arguments.usage_error(f"--{key.replace('_', '-')} needs --method {_METHOD_OF[key]}")
+        owners = [name for name, method in METHODS.items() if key in method.settings({})]
+        if arguments.method not in owners:
+            arguments.usage_error(f"{_flag(key)} needs --method {' or '.join(owners)}")
     return given
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def byte_count(text: str) -> int:

@@ -47,7 +47,7 @@ def open_binary(arguments: argparse.Namespace) -> Scene | None:
 
     names = load_datasets(arguments.datasets) if arguments.datasets else None
     model = load_classifier(arguments.model, names, arguments.context)
-    return Scene(model, title=Path(arguments.model).name)
+    return Scene(model).changed(title=Path(arguments.model).name)
 
 
 def applied(scene: Scene, arguments: argparse.Namespace) -> Scene:
@@ -75,5 +75,5 @@ def applied(scene: Scene, arguments: argparse.Namespace) -> Scene:
         settings["fallback"] = read_fallback(read_bytes(path), path, model.names)
     if given.pop("zeros", None):
         settings["defaults"] = load_zeros(arguments.zeros)
-    smoothing = replace(scene.smoothing, **settings)
-    return replace(scene, model=model, sample="").with_smoothing(smoothing)
+    smoothing = replace(scene.query.smoothing, **settings)
+    return scene.changed(model=model, sample="").with_smoothing(smoothing)

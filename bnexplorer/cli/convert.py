@@ -45,11 +45,11 @@ def run(arguments: argparse.Namespace) -> None:
         save_classifier(
             NaiveBayes.from_network(model)
             if isinstance(model, Network)
-            else scene.smoothing.classifier(model),
+            else scene.query.smoothing.classifier(model),
             output,
         )
     elif name.endswith((".txt", ".tsv", ".counts")) and isinstance(model, Counts):
-        if scene.smoothing != Smoothing():
+        if scene.query.smoothing != Smoothing():
             arguments.usage_error(
                 "a counts file holds no smoothing or defaults; write .bin instead"
             )
@@ -61,16 +61,16 @@ def run(arguments: argparse.Namespace) -> None:
 def _as_saved(scene: Scene, source: str, output: str) -> Scene:
     """Where only a network is written, it takes a scene's title and its cards' places."""
     if not plain_name(source).endswith((".json", ".toml")):
-        return Scene(scene.network(), findings=scene.findings)
+        return Scene(scene.network()).changed(findings=scene.findings)
     if plain_name(output).endswith(".json"):
         return scene
     network = scene.network()
-    if scene.positions:
+    if scene.view.positions:
         from ..drawing.diagram import diagram  # networkx is slow to import
-        from ..ui.editing import as_placed
+        from ..scene.editing import as_placed
 
-        network = as_placed(scene, diagram(network))
+        network = as_placed(scene, diagram(network).corners(network))
     network = network.replace(
         name=scene.title or network.name, description=scene.description or network.description
     )
-    return Scene(network, findings=scene.findings, interventions=scene.interventions)
+    return Scene(network).changed(findings=scene.findings, interventions=scene.interventions)

@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="FILE.svg", help="where to write it (default: standard output)"
     )
     add_finding_options(parser)
-    parser.add_argument("--method", choices=METHODS, help="exact, unless a saved scene says loopy")
+    parser.add_argument(
+        "--method", choices=METHODS, help="exact, unless a saved scene says otherwise"
+    )
     parser.add_argument("--theme", choices=("light", "dark"), default="light")
 
 
@@ -25,10 +27,10 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.output and not arguments.output.lower().endswith(".svg"):
         arguments.usage_error("the picture is SVG, so the output's name must end in .svg")
     scene = with_typed_findings(chosen_scene(arguments), arguments)
-    from ..ui.picture import draw_scene, settled_by  # networkx is slow to import
+    from ..session.picture import draw_scene, settled_by  # networkx is slow to import
 
     if arguments.method or arguments.evidence or arguments.do:
-        scene = settled_by(arguments.method or scene.method, scene)
+        scene = settled_by(arguments.method or scene.run.method, scene)
     content = draw_scene(scene, arguments.theme).encode()
     if arguments.output:
         with replacing(arguments.output) as file:

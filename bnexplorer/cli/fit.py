@@ -103,13 +103,12 @@ def _with_tables(scene: Scene, fitted: Network, source: str) -> Scene:
             recipe=replace(network.recipe, outline=outline(network.do(forced)))
         )
     if not plain_name(source).endswith(".json"):
-        return Scene(network, interventions=forced)
-    return Scene(
-        network,
+        return Scene(network).changed(interventions=forced)
+    return Scene(network).changed(
         title=scene.title,
         description=scene.description,
         interventions=forced,
-        positions=scene.positions,
+        positions=scene.view.positions,
     )
 
 

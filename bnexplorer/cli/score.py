@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.classifier import NaiveBayes
-from ..engine.methods import METHODS
 from .arguments import (
+    add_method_options,
     add_model_arguments,
-    byte_count,
     chosen_scene,
     method_settings,
     network_as_cut,
@@ -46,14 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_output_options(parser)
     parser.set_defaults(may_keep="cases")
-    scoring = parser.add_argument_group("scoring")
-    scoring.add_argument(
-        "--method", choices=METHODS, default="exact", help="loopy is approximate (default: exact)"
-    )
-    scoring.add_argument("--memory-limit", type=byte_count, metavar="SIZE", help="as for query")
-    scoring.add_argument("--damping", type=float, metavar="D", help="as for query")
-    scoring.add_argument("--max-steps", type=int, metavar="N", help="as for query")
-    scoring.add_argument(
+    add_method_options(parser, for_rows=True)
+    parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="score a folder's files on this Dask cluster"
     )
 

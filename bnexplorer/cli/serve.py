@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     scene = (
         chosen_scene(arguments, saved_findings=True) if arguments.model and not is_folder else None
     )
-    from ..ui.server import serve  # Panel takes seconds to import
+    from ..ui.hosts.server import serve  # Panel takes seconds to import
 
     options = {
         "port": arguments.port,

@@ -26,6 +26,8 @@ class CardMetrics:
     number_width: float = 38
     head_length: float = 8
     head_half_width: float = 3.8
+    wedge_half_width: float = 3.6
+    wedge_height: float = 5.5
 
 
 METRICS = CardMetrics()

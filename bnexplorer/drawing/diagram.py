@@ -7,8 +7,9 @@ from math import tanh
 from typing import NamedTuple
 
 from ..engine.model.network import Network
+from .graphs import neighbourhood
 from .layout import SCREEN, Layout, Room, layout
-from .layout.placement import Point
+from .layout.placement import Point, Route
 from .layout.saved_places import saved_boxes
 
 ROOM_FOR_A_HEAD = 24
@@ -36,13 +37,6 @@ class Box(NamedTuple):
         return self.left + self.width / 2, self.top + self.height / 2
 
 
-class Route(NamedTuple):
-    """An arrow leaves and reaches each point vertically if `downward`, and else horizontally."""
-
-    points: list[Point]
-    downward: bool
-
-
 @dataclass(frozen=True, eq=False)
 class Diagram:
     """boxes: by node number. routes: by (parent, child). scale: as in `Layout`."""
@@ -54,6 +48,11 @@ class Diagram:
     @cached_property
     def arc_places(self) -> dict[tuple[int, int], int]:
         return {ends: place for place, ends in enumerate(self.routes)}
+
+    def corners(self, network: Network) -> dict[str, Point]:
+        """None, unless the diagram has all the nodes."""
+        boxes = self.boxes if len(self.boxes) == len(network) else {}
+        return {network.names[number]: box[:2] for number, box in boxes.items()}
 
     def moved(self, corners: Mapping[int, Point]) -> "Diagram":
         """With some cards at other top left corners, and their arrows taking the direct way."""
@@ -76,15 +75,14 @@ def diagram(
     if focus is None and (saved := saved_boxes(network, room)) is not None:
         boxes = dict(enumerate(map(Box._make, saved.tolist())))
         direct = _direct_routes(boxes, structure.arcs)
-        return Diagram(boxes, direct, Layout(saved, [], True, room).scale)
-    near = None if focus is None else structure.around(network.index(focus), reach)
+        return Diagram(boxes, direct, Layout(saved, [], room).scale)
+    near = None if focus is None else neighbourhood(structure, network.index(focus), reach)
     drawn = layout(network, near, room)
     boxes = dict(
         zip(near or range(len(network)), map(Box._make, drawn.boxes.tolist()), strict=True)
     )
     arcs = [ends for ends in structure.arcs if ends[0] in boxes and ends[1] in boxes]
-    routes = [Route(points, drawn.downward) for points in drawn.routes]
-    return Diagram(boxes, dict(zip(arcs, routes, strict=True)), drawn.scale)
+    return Diagram(boxes, dict(zip(arcs, drawn.routes, strict=True)), drawn.scale)
 
 
 def _direct_routes(

@@ -1,21 +1,19 @@
 """A diagram with its beliefs as a standalone SVG picture."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ..engine.errors import unknown_name
-from ..engine.model.beliefs import Beliefs
 from ..engine.model.network import Network
-from ..engine.model.node import Node
+from .arrows import across, arrow, beside, point_on
 from .cards import FONT, METRICS, label, text_width
-from .diagram import Box, Diagram, Route
+from .diagram import Box, Diagram
+from .marks import Marks
 
 THEMES = ("light", "dark")
 MARGIN = 16
@@ -26,35 +24,34 @@ MOST_SHRUNK = 0.7
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-@dataclass(frozen=True)
-class Contents:
-    """What the cards show. Nodes are given by number, and states by position."""
-
-    network: Network
-    beliefs: Beliefs | None = None
-    observed: Mapping[int, int] = field(default_factory=dict)
-    forced: Mapping[int, int] = field(default_factory=dict)
-    likelihoods: Mapping[int, Collection[float]] = field(default_factory=dict)
-    caption: str = ""
-
-
-def picture(diagram: Diagram, contents: Contents, theme: str = "light") -> str:
+def picture(
+    network: Network,
+    diagram: Diagram,
+    marks: Marks,
+    wedges: Sequence[float | None],
+    caption: str,
+    theme: str,
+) -> str:
+    """`wedges`: for each row, its exact share, if that is to be marked."""
     corners = [point for route in diagram.routes.values() for point in route.points]
     for box in diagram.boxes.values():
         corners += [box[:2], (box.right, box.bottom)]
+    corners += [
+        (it[x], it[y]) for it in marks.boxes for x, y in (("left", "top"), ("right", "bottom"))
+    ]
     xs, ys = zip(*corners or [(0, 0)], strict=True)
     width = max(max(xs) - min(xs), NARROWEST)
     left, top = (min(xs) + max(xs) - width) / 2, min(ys)
-    caption = wrap(contents.caption, int(width / (0.55 * METRICS.font_size)))
-    height = max(ys) - top + (len(caption) + 0.5) * CAPTION_LINE * bool(caption)
+    lines = wrap(caption, int(width / (0.55 * METRICS.font_size)))
+    height = max(ys) - top + (len(lines) + 0.5) * CAPTION_LINE * bool(lines)
 
     page = Box(left - MARGIN, top - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN)
     canvas = _Canvas(page, _palette(theme))
-    for (_, child), route in diagram.routes.items():
-        _arrow(canvas, route, cut=child in contents.forced)
+    _arcs(canvas, diagram, marks)
     for number, box in diagram.boxes.items():
-        _card(canvas, box, number, contents)
-    for line, words in enumerate(caption, 1):
+        _card(canvas, box, network, number, marks, wedges)
+    _shapes(canvas, marks)
+    for line, words in enumerate(lines, 1):
         canvas.text(left, max(ys) + (line + 0.2) * CAPTION_LINE, words, width, fill="muted")
     return tostring(canvas.root, encoding="unicode") + "\n"
 
@@ -78,6 +75,9 @@ class _Canvas:
     def box(self, box: Box, **style: Any) -> None:
         self.add("rect", x=box.left, y=box.top, width=box.width, height=box.height, **style)
 
+    def line(self, points: Iterable[Any], tag: str = "polyline", **style: Any) -> None:
+        self.add(tag, points=" ".join(_numbers(*at) for at in points), **{"fill": "none"} | style)
+
     def text(self, x: float, middle: float, words: str, room: float, **style: Any) -> None:
         """Text that is too wide shrinks, and is then cut in the middle."""
         whole = words = _NOT_XML.sub(" ", words)
@@ -91,67 +91,85 @@ class _Canvas:
         self.add("text", x=x, y=middle + 0.35 * size, **{"fill": "ink"} | style).text = words
 
 
-def _arrow(canvas: _Canvas, route: Route, cut: bool) -> None:
-    """Worked out with the axes (across, along), and swapped back for arrows that point right."""
+def _arcs(canvas: _Canvas, diagram: Diagram, marks: Marks) -> None:
+    arrows = [*map(arrow, diagram.routes.values())]
+    looks = [marks.arcs.get(place, ("arc", 0)) for place in range(len(arrows))]
+    for place in sorted(range(len(arrows)), key=lambda place: looks[place][1]):
+        (line, head), (tone, extra) = arrows[place], looks[place]
+        if place in marks.cut:
+            canvas.line(line, stroke="card-line", stroke_width=1.3, stroke_dasharray="3 4")
+        else:
+            canvas.line(line, stroke=tone, stroke_width=1.3 + extra)
+            canvas.line(head, "polygon", fill=tone)
+    for place, tone, side, width in marks.news:
+        lane = beside(arrows[place][0], side * (2 + width / 2))
+        point, direction = point_on(lane, 0.5 + side * 0.16)
+        length, wing = side * (3 + 0.7 * width) * direction, (2.6 + 0.7 * width) * across(direction)
+        canvas.line(lane, stroke=tone, stroke_width=width, stroke_linecap="round")
+        canvas.line(
+            [point + length, point - length + wing, point - length - wing], "polygon", fill=tone
+        )
 
-    def place(*points: Sequence[float]) -> str:
-        return " ".join(_numbers(*(at if route.downward else at[::-1])) for at in points)
 
-    *stops, (across, tip) = [at if route.downward else at[::-1] for at in route.points]
-    direction = 1 if tip >= stops[0][1] else -1
-    neck = tip - direction * METRICS.head_length
-    stops = [stops[0], *(at for at in stops[1:] if direction * (at[1] - neck) <= 0), (across, neck)]
-    path = f"M{place(stops[0])}"
-    for start, end in pairwise(stops):
-        middle = (start[1] + end[1]) / 2
-        path += f"C{place((start[0], middle), (end[0], middle), end)}"
-    colour = "card-line" if cut else "arc"
-    dashes = {"stroke_dasharray": "3 4"} if cut else {}
-    canvas.add("path", d=path, fill="none", stroke=colour, stroke_width=1.3, **dashes)
-    wings = [(across + side * METRICS.head_half_width, neck) for side in (1, -1)]
-    canvas.add("polygon", points=place((across, tip), *wings), fill=colour)
-
-
-def _card(canvas: _Canvas, box: Box, number: int, contents: Contents) -> None:
-    node, inset = contents.network.nodes[number], METRICS.padding + METRICS.text_inset
-    kind = "forced" if number in contents.forced else "observed"
-    certain = contents.forced.get(number, contents.observed.get(number))
-    weights = [*contents.likelihoods.get(number, [1] * len(node.states))]
-    marked = certain is not None or number in contents.likelihoods
-    outline = {"stroke": f"{kind}-line" if marked else "card-line", "stroke_width": 1 + marked}
-    canvas.box(box, rx=7, fill="card", **outline)
-    title = "≈ " * (number in contents.likelihoods) + label(node)
-    middle = box.top + METRICS.title_height / 2 + 1
+def _card(
+    canvas: _Canvas,
+    box: Box,
+    network: Network,
+    number: int,
+    marks: Marks,
+    wedges: Sequence[float | None],
+) -> None:
+    node, inset = network.nodes[number], METRICS.padding + METRICS.text_inset
+    outline = marks.outlines.get(number)
+    canvas.box(
+        box, rx=7, fill="card", stroke=outline or "card-line", stroke_width=1 + bool(outline)
+    )
+    title, middle = (
+        marks.prefixes.get(number, "") + label(node),
+        box.top + METRICS.title_height / 2 + 1,
+    )
     canvas.text(box.left + inset, middle, title, (box.width - 2 * inset) / 1.07, font_weight="bold")
 
-    approximate = contents.beliefs is not None and contents.beliefs.method == "loopy"
-    for state, (name, belief, figure) in enumerate(_rows(node, contents.beliefs)):
+    width, height = box.width - 2 * METRICS.padding, METRICS.row_height - METRICS.row_gap
+    for state, name in enumerate(node.states):
+        at = int(network.structure.offsets[number]) + state
         top = box.top + METRICS.title_height + state * METRICS.row_height
-        width, height = box.width - 2 * METRICS.padding, METRICS.row_height - METRICS.row_gap
-        row, fill = Box(box.left + METRICS.padding, top, width, height), "bar"
-        if state == certain:
-            belief, figure, fill = 1, "do" if kind == "forced" else "✓", f"{kind}-bar"
-        elif approximate:
-            fill = "approximate-bar"
+        row, share = Box(box.left + METRICS.padding, top, width, height), marks.shares[at]
         canvas.box(row, rx=3, fill="track")
-        if belief:
-            canvas.box(row._replace(width=width * belief), rx=3, fill=fill)
-        room = box.width - 2 * inset - METRICS.number_width + 4
-        canvas.text(box.left + inset, row.centre[1], name, room)
-        figure = figure if weights[state] else "✕"
-        canvas.text(box.right - inset, row.centre[1], figure, width, text_anchor="end")
+        if share:
+            canvas.box(row._replace(width=width * share), rx=3, fill=marks.bars.get(at, marks.bar))
+        if wedges and (exact := wedges[at]) is not None:
+            x, base, half = row.left + width * exact, row.bottom + 1.5, METRICS.wedge_half_width
+            wedge = [(x, base - METRICS.wedge_height), (x - half, base), (x + half, base)]
+            canvas.line(wedge, "polygon", fill="exact-mark")
+        if at in marks.moves:
+            then, now = (row.left + width * it for it in (marks.moves[at], share))
+            canvas.line([(then, top + 3), (then, top), (now, top)], stroke="ink", stroke_width=1.2)
+        figure, room = marks.figures[at], box.width - 2 * inset - METRICS.number_width + 4
+        fill = "muted" if figure in ("0", "✕") else "ink"
+        canvas.text(
+            box.left + inset, row.centre[1], "★ " * (at in marks.stars) + name, room, fill=fill
+        )
+        canvas.text(box.right - inset, row.centre[1], figure, width, text_anchor="end", fill=fill)
+    if number in marks.dimmed:
+        canvas.box(box, rx=7, fill="canvas", opacity=0.7)
 
 
-def _rows(node: Node, beliefs: Beliefs | None) -> Iterator[tuple[str, float, str]]:
-    """Each state, its belief, and that in percent as `canvas/text.js` writes it on the page."""
-    if beliefs is None:
-        yield from ((state, 0, "") for state in node.states)
-        return
-    possible = sum(belief > 0 for belief in beliefs[node.name].values())
-    for state, belief in beliefs[node.name].items():
-        text = f"{100 * belief:.1f}"
-        text = {"0.0": "0+", "100.0": "100\N{MINUS SIGN}"}.get(text, text)
-        yield state, belief, "0" if belief == 0 else "100" if possible == 1 else text
+def _shapes(canvas: _Canvas, marks: Marks) -> None:
+    for width, lines in (2, marks.slashes), (1, marks.lines):
+        for it in lines:
+            canvas.line(
+                zip(it["xs"], it["ys"], strict=True), stroke=it["stroke"], stroke_width=width
+            )
+    for radius, boxes in (7, marks.boxes), (0, marks.blocks):
+        for it in boxes:
+            box = Box(it["left"], it["top"], it["right"] - it["left"], it["bottom"] - it["top"])
+            canvas.box(box, rx=radius, fill=it["fill"], stroke=it.get("stroke", "none"))
+    for it in marks.labels:
+        style = {"font_weight": "bold", "text_anchor": "middle", "font_size": it["size"]}
+        canvas.add(
+            "text", x=it["x"], y=it["y"] + 0.35 * it["size"], fill=it["fill"], **style
+        ).text = it["text"]
 
 
 @cache

@@ -14,6 +14,7 @@ from ..engine.errors import FormatError, InvalidArgument
 from ..engine.model.network import Network
 from ..engine.text.phrases import listed
 from ..scene import Model, Scene
+from ..scene.parts import Origin, Query
 from . import limits
 from .files import (
     PARQUET_SUFFIXES,
@@ -152,7 +153,7 @@ def read_scene(
         return _read(_module("scenes.lessons").read_lesson, data, filename).scene(0)
     content = _content(data, filename)
     if not isinstance(content, Parsed):
-        return Scene(content, title=title)
+        return Scene(content).changed(title=title)
     network, findings, remarks = content.upright(), content.findings, [*content.remarks]
     if evidence is not None and saved_findings:
         read = partial(_module("networks.uai").read_evidence, network=network)
@@ -160,7 +161,9 @@ def read_scene(
         findings, remarks = case.findings, [*remarks, *case.remarks]
     # The page has no other place for warnings.
     description = " ".join([*remarks, network.description]).strip() if remarks else ""
-    return Scene(network, title, description, findings=findings if saved_findings else {})
+    return Scene(
+        network, Query(findings if saved_findings else {}), origin=Origin(title, description)
+    )
 
 
 def save(network: Network, path: FilePath) -> None:

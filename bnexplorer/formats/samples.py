@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..engine.errors import unknown_name
 from ..engine.model.network import Network
-from ..scene import Model, Scene
+from ..scene import Model, Origin, Scene
 from . import load_model
 
 
@@ -23,7 +23,7 @@ class Sample:
         return Network(model, self.name, self.description) if isinstance(model, Network) else model
 
     def scene(self) -> Scene:
-        return Scene(self.load(), self.title, self.description, self.name)
+        return Scene(self.load(), origin=Origin(self.title, self.description, self.name))
 
 
 def samples() -> list[Sample]:

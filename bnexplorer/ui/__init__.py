@@ -1,4 +1,1 @@
-"""The page: a controller that holds a scene, and views that show what follows from it.
-
-`solving`, `wording` and `picture` need no Panel, so this module imports nothing.
-"""
+"""The page: its parts, each with its script, and the hosts that show them."""

@@ -1,6 +1,5 @@
 """The explorer as Python sees it: in a notebook, in a Panel layout or as a whole page."""
 
-from functools import partial
 from typing import Any
 
 from panel import state
@@ -10,19 +9,17 @@ from ..engine.errors import InvalidArgument
 from ..engine.model.beliefs import Beliefs
 from ..engine.model.evidence import Evidence
 from ..scene import Model, Scene
-from .canvas.graph import Graph
-from .controller import Controller
-from .delivery import deliver, on_the_loop
-from .host import in_notebook, load_scripts
-from .library import Library, built_in
-from .memory import release_after
-from .page import Page
-from .panels.alerts import Alerts
-from .panels.counts import CountsPanel
-from .panels.status import Status
-from .panels.transport import Transport
-from .part import Part
-from .view import View
+from ..session import Part
+from ..session.library import Library, built_in
+from .graph import Graph
+from .hosts.adapter import on_the_loop
+from .hosts.frame import Frame, PanelHost
+from .hosts.memory import release_after
+from .hosts.notebook import in_notebook, load_scripts
+from .shell.page import WHOLE_PAGE, Strip, page_controller
+from .shell.status import Alerts, Status
+from .shell.transport import Transport
+from .tabs.counts import CountsTab
 
 NOTEBOOK_HEIGHT = 620
 
@@ -34,43 +31,42 @@ class Explorer(Viewer):
         self, scene: Scene, standalone: bool = False, library: Library | None = None, **layout: Any
     ) -> None:
         super().__init__()
-        self._controller = Controller(scene, library=library)
+        self._host = PanelHost(standalone)
+        self._controller = page_controller(scene, library, self._host)
         if standalone:
             self._controller.show(scene)
         else:
             # A notebook drops whatever is sent before its output is on screen.
             self._controller.solve_now()
-        self._page = Page(self._controller, standalone, **layout)
-        self._frames: list[View] = [self._page]
-        self._controller.deliver = partial(deliver, self._frames)
+        self._host.frames.append(Frame(self._controller, WHOLE_PAGE, **layout))
 
-    def __panel__(self) -> Page:
-        return self._page
+    def __panel__(self) -> Frame:
+        return self._host.frames[0]
 
-    def graph(self, **layout: Any) -> Part:
+    def graph(self, **layout: Any) -> Frame:
         """The cards alone, with the status line. Parts share this explorer's scene."""
-        views = (view(self._controller, sizing_mode="stretch_width") for view in (Alerts, Status))
-        graph = Graph(self._controller, sizing_mode="stretch_both")
-        return self._part(graph, *views, **{"height": 480} | layout)
+        return self._strip(Graph, Alerts, Status, **{"height": 480} | layout)
 
-    def transport(self, **layout: Any) -> Part:
-        """The choice of method, the buttons of loopy BP and the timeline."""
-        transport = Transport(self._controller, sizing_mode="stretch_width")
-        return self._part(transport, **{"height": 36} | layout)
+    def transport(self, **layout: Any) -> Frame:
+        """The choice of method, its buttons and the timeline."""
+        return self._strip(Transport, **{"height": 36} | layout)
 
-    def counts(self, **layout: Any) -> Part:
+    def counts(self, **layout: Any) -> Frame:
         """The Counts tab, for a classifier or a learned network."""
-        if not self._controller.scene.has_counts_tab:
+        if not self._controller.scene.has_counts:
             raise InvalidArgument(
                 "This network has no counts. Explore counts, or a fitted network."
             )
-        counts = CountsPanel(self._controller, always_shown=True, sizing_mode="stretch_width")
-        return self._part(counts, **{"height": 480, "width": 350} | layout)
+        return self._strip(CountsTab, **{"height": 480, "width": 350} | layout)
 
-    def _part(self, *views: View, **layout: Any) -> Part:
+    def _strip(self, *parts: type[Part], **layout: Any) -> Frame:
         layout.setdefault("sizing_mode", "fixed" if "width" in layout else "stretch_width")
-        self._frames.append(part := Part(self._controller, *views, **layout))
-        return part
+        self._host.frames.append(frame := Frame(self._controller, [Strip, *parts], **layout))
+        return frame
+
+    def _leave(self) -> None:
+        self._controller.abandon()
+        release_after(self._host.finished())
 
     @property
     def evidence(self) -> dict[str, Any]:
@@ -85,7 +81,7 @@ class Explorer(Viewer):
 
     @property
     def beliefs(self) -> Beliefs:
-        """The beliefs on the cards: exact, or loopy BP's at its present step (see `.method`).
+        """The beliefs on the cards: exact, or another method's at its present step (see `.method`).
 
         Raises ImpossibleEvidence while the findings contradict each other.
         """
@@ -110,7 +106,5 @@ def full_page(scene: Scene | None = None, library: Library | None = None) -> Exp
     scene = scene or library.scene(library.first)
     page = Explorer(scene, standalone=True, library=library, sizing_mode="stretch_both")
     if state.curdoc and state.curdoc.session_context:
-        state.on_session_destroyed(
-            lambda session: on_the_loop(session, lambda: release_after(page._controller.abandon()))
-        )
+        state.on_session_destroyed(lambda session: on_the_loop(session, page._leave))
     return page

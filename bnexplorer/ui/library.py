@@ -1,48 +1,13 @@
-"""What the Open menu and the Lessons tab offer. It is made once, and visitors share it."""
+"""A folder of models and lessons, offered to a class."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ..engine.errors import BNExplorerError, FormatError, TooLarge
 from ..formats import SUFFIXES, load_scene
 from ..formats.files import counting_order
-from ..formats.samples import samples
-from ..formats.scenes.lessons import sample_lessons
-from ..lesson import Lesson
-from ..scene import Scene
-from .solving.solver import drawable
-
-
-class Offer(NamedTuple):
-    scene: Scene
-    group: str
-
-    @property
-    def summary(self) -> str:
-        description = self.scene.description or getattr(self.scene.model, "description", "")
-        return re.split(r"(?<=[.?!]) ", description)[0][:200]
-
-
-@dataclass(frozen=True)
-class Library:
-    """Both by name. `first` is the model that a visitor starts on."""
-
-    models: Mapping[str, Offer]
-    lessons: Mapping[str, Lesson]
-    first: str
-
-    def scene(self, name: str) -> Scene:
-        return replace(self.models[name].scene, lineage=object())
-
-
-@cache
-def built_in() -> Library:
-    models = {sample.name: Offer(sample.scene(), "Samples") for sample in samples()}
-    return Library(models, sample_lessons(), "asia")
+from ..scene.lessons import bookmark
+from ..session.library import Library, Offer, built_in
+from ..session.solver import drawable
 
 
 def from_folder(folder: Path) -> tuple[Library, list[str]]:
@@ -60,10 +25,10 @@ def from_folder(folder: Path) -> tuple[Library, list[str]]:
         except (BNExplorerError, OSError) as error:
             skipped.append(str(error))
             continue
-        if scene.lesson:
-            lessons[path.name] = scene.lesson.lesson
+        if place := bookmark(scene):
+            lessons[path.name] = place.lesson
         else:
-            models[path.name] = Offer(replace(scene, title=scene.title or path.name), "This class")
+            models[path.name] = Offer(scene.changed(title=scene.title or path.name), "This class")
     if not (models or lessons):
         raise FormatError(
             " ".join([f"{folder} has no model or lesson that can be read.", *skipped])

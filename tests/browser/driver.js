@@ -1,7 +1,7 @@
 // Runs in the page, to find things on the canvas for driver.py.
 
 window.driver = {
-  view: (graph) => Bokeh.index.find_one_by_id(graph.model.plot.id),
+  view: (graph) => Bokeh.index.find_one_by_id(graph.plot.model.id),
 
   card: (graph, name) => graph.diagram.cards.find((card) => card.name === name),
 
@@ -30,7 +30,7 @@ window.driver = {
   },
 
   rows(graph, layer) {
-    const { data } = graph.model.plot.renderers.find(({ name }) => name === layer).data_source
+    const { data } = graph.plot.model.renderers.find(({ name }) => name === layer).data_source
     const columns = Object.keys(data)
     return data[columns[0]].map((_, at) => Object.fromEntries(columns.map((key) => [key, data[key][at]])))
   },
@@ -50,7 +50,8 @@ window.driver = {
 
   /** The middle of an arrow. */
   arcPixel(graph, parent, child) {
-    const { xs, ys } = graph.diagram.arcs.find(({ ends }) => ends[0].name === parent && ends[1].name === child).arrow.line
+    const { xs, ys } = graph.diagram.arcs.find(({ ends }) => ends[0].name === parent && ends[1].name === child).arrow
+      .line
     const middle = (values) => (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2
     return this.onScreen(graph, middle(xs), middle(ys))
   },

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from uv import find_uv_bin
 
-from bnexplorer.ui.library import built_in
+from bnexplorer.session.library import built_in
 from tests.browser.driver import ROOT, serving
 
 pytestmark = pytest.mark.install
@@ -34,7 +34,9 @@ def output(*command, cwd):
 def sources(tmp_path_factory):
     """Made from the files as they stand, committed or not."""
     folder = tmp_path_factory.mktemp("sources")
-    copy = shutil.copytree(ROOT, folder / "copy", ignore=shutil.ignore_patterns(".*", "dist"))
+    copy = shutil.copytree(
+        ROOT, folder / "copy", ignore=shutil.ignore_patterns(".*", "dist", "node_modules")
+    )
     shutil.copy(ROOT / ".gitignore", copy)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for arguments in ["init", "-q"], ["add", "."], ["commit", "-qm", "Copy", "--no-gpg-sign"]:

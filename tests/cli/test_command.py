@@ -31,7 +31,7 @@ def python(*arguments, **settings):
 def serve(monkeypatch):
     """Takes the place of the server, which the browser tests run."""
     server = SimpleNamespace(serve=Mock())
-    monkeypatch.setitem(sys.modules, "bnexplorer.ui.server", server)
+    monkeypatch.setitem(sys.modules, "bnexplorer.ui.hosts.server", server)
     return server.serve
 
 

@@ -124,7 +124,7 @@ def test_every_command_obeys_a_scene_s_do(run):
     assert judged["calibration"]["yes"]["probability"] == pytest.approx([wet])
     assert run("fit scene_do.json cases.csv -o fitted.json").code == 0
     fitted = load_scene("fitted.json")
-    assert (fitted.title, fitted.positions) == ("My title", {"rain": (10, 20)})
+    assert (fitted.title, fitted.view.positions) == ("My title", {"rain": (10, 20)})
     unreached = bnx.infer(fitted.model, {"sprinkler": "no", "rain": "yes"})
     assert unreached["wet_grass"]["yes"] == pytest.approx(0.9)
     assert fitted.interventions == {"sprinkler": "yes"}

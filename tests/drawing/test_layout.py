@@ -5,7 +5,8 @@ import pytest
 
 import bnexplorer as bnx
 from bnexplorer.drawing.cards import METRICS, card_widths
-from bnexplorer.drawing.layout import layout
+from bnexplorer.drawing.layout import SCREEN, layout
+from bnexplorer.drawing.layout.hub import hub_of
 from bnexplorer.drawing.layout.layers import crossings, node_depths, ordered_layers
 from bnexplorer.formats.samples import samples
 from tests.shared import shared, shared_names
@@ -23,9 +24,9 @@ def random_parents(seed, nodes=60):
     return [random.permutation(node)[: random.integers(4)] for node in range(nodes)]
 
 
-def check_picture(network):
+def check_picture(network, room=SCREEN):
     """No cards overlap, and each arc joins its own cards without touching any other."""
-    drawn = layout(network)
+    drawn = layout(network, room=room)
     lows, highs = drawn.boxes[:, :2], drawn.boxes[:, :2] + drawn.boxes[:, 2:]
 
     def touched(low, high, margin):
@@ -33,12 +34,12 @@ def check_picture(network):
 
     for node in range(len(network)):
         assert touched(lows[node], highs[node], 8).tolist() == [node]
-    along = int(drawn.downward)
     for (parent, child), route in zip(network.structure.arcs, drawn.routes, strict=True):
-        points = np.array(route)
+        points = np.array(route.points)
         assert touched(points[0], points[0], 0.2).tolist() == [parent]
         assert touched(points[-1], points[-1], 0.2).tolist() == [child]
-        assert (np.diff(points[:, along]) >= 0).all()
+        steps = np.diff(points[:, int(route.downward)])
+        assert (steps >= 0).all() or (hub_of(network.structure) is not None and (steps <= 0).all())
         # A bend stays inside the box of its two ends.
         for ends in pairwise(points):
             assert not len(touched(np.min(ends, axis=0), np.max(ends, axis=0), -0.2))
@@ -115,3 +116,18 @@ def test_a_few_broad_children_go_in_rows_in_their_order():
     drawn = layout(network, room=(900, 650))
     corners = drawn.boxes[1:, 1::-1].tolist()
     assert drawn.scale == 1 and corners == sorted(corners)
+
+
+@pytest.mark.parametrize("nodes", [20, 30, 40, 70, 200])
+@pytest.mark.parametrize("reach", [1, 3, 100], ids=["chain", "deep", "bushy"])
+def test_a_tree_under_a_hub_is_clear_and_readable_beside_the_side_panel(nodes, reach):
+    random, room = np.random.default_rng(nodes), (905, 650)
+    features = [
+        bnx.Node(f"feature {n}", [*"abcde"], np.ones((5, 2, 5)), ["class", f"feature {above}"])
+        for n in range(1, nodes)
+        for above in [random.integers(max(n - reach, 0), n)]
+    ]
+    first = bnx.Node("feature 0", [*"abcde"], np.ones((5, 2)), ["class"])
+    network = bnx.Network([first, *features, bnx.Node("class", ["a", "b"], [1, 1])])
+    check_picture(network, room)
+    assert nodes > 40 or layout(network, room=room).scale * METRICS.font_size >= 8

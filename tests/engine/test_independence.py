@@ -5,7 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import bnexplorer as bnx
-from bnexplorer.engine.analysis.independence import nearest_loop
+from bnexplorer.drawing.graphs import nearest_loop
 from tests.oracle import grid, queries, random_network
 
 
@@ -66,7 +66,8 @@ def test_soft_evidence_separates_as_an_observed_child_does(query):
     blanket = nx.moral_graph(graph)[node]
     assert sorted(bnx.markov_blanket(network, node)) == sorted(blanket)
 
-    loop, undirected = nearest_loop(network, node), graph.to_undirected()
+    loop = [network.names[it] for it in nearest_loop(network.structure, 0)]
+    undirected = graph.to_undirected()
     assert bool(loop) != nx.is_tree(
         undirected.subgraph(nx.node_connected_component(undirected, node))
     )

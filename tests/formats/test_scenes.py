@@ -1,7 +1,6 @@
 import base64
 import json
 import zlib
-from dataclasses import fields, replace
 from pathlib import Path
 from random import Random
 
@@ -10,17 +9,18 @@ import pytest
 from hypothesis import given
 
 import bnexplorer as bnx
+from bnexplorer.engine.classifier import Smoothing
 from bnexplorer.formats import load_scene, read_scene
 from bnexplorer.formats.samples import find_sample
 from bnexplorer.formats.scenes import write_scene
 from bnexplorer.formats.scenes.links import link_fragment, read_link
 from bnexplorer.formats.scenes.schema import SceneEntry
-from bnexplorer.scene import Scene, Smoothing
+from bnexplorer.scene import Scene
 from tests.oracle import grid, queries
 
 ASIA = find_sample("asia").scene()
-FULL = replace(
-    ASIA.toggled("xray", "yes").pinned().toggled_out("asia", "yes").toggled_forced("bronc", "no"),
+FULL = ASIA.toggled("xray", "yes").pinned().toggled_out("asia", "yes").toggled_forced("bronc", "no")
+FULL = FULL.changed(
     damping=0.5,
     schedule="residual",
     unit="message",
@@ -45,7 +45,9 @@ def fragment(content):
 
 
 def test_every_field_of_a_scene_is_in_the_format():
-    assert {field.name for field in fields(Scene)} - set(SceneEntry.__struct_fields__) == {
+    parts = FULL.query, FULL.run, FULL.view, FULL.origin
+    assert {key for part in parts for key in vars(part)} - set(SceneEntry.__struct_fields__) == {
+        "settings",
         "sample",
         "lesson",
         "edited",
@@ -55,17 +57,17 @@ def test_every_field_of_a_scene_is_in_the_format():
 
 
 def test_a_scene_survives_a_file_and_a_link():
-    assert read_scene(write_scene(FULL), "a.json") == replace(FULL, sample="")
+    assert read_scene(write_scene(FULL), "a.json") == FULL.changed(sample="")
     assert read_link(link_fragment(FULL)) == FULL
     assert len(link_fragment(ASIA.toggled("xray", "yes"))) < 150
     counts = find_sample("spam_counts").scene().with_smoothing(Smoothing(2, 5)).pinned()
-    assert read_scene(write_scene(counts), "a.json") == replace(counts, sample="")
+    assert read_scene(write_scene(counts), "a.json") == counts.changed(sample="")
 
 
 def test_a_file_of_version_1_opens_whole():
     scene = load_scene(Path(__file__).with_name("released") / "scene_v1.json")
-    assert replace(scene, model=ASIA.model, baseline=None, title="", description="") == replace(
-        FULL, baseline=None, sample="", title="", description=""
+    assert scene.changed(model=ASIA.model, baseline=None, title="", description="") == FULL.changed(
+        baseline=None, sample="", title="", description=""
     )
     assert scene.baseline.findings == {"xray": "yes"}
     assert bnx.infer(scene.model)["dysp"]["yes"] == pytest.approx(0.4359706)

@@ -9,16 +9,12 @@ import pytest
 import bnexplorer as bnx
 from bnexplorer.engine.text import figures as numbers
 from bnexplorer.scene import Scene
-from bnexplorer.ui import wording
-from bnexplorer.ui.server import serve
-from bnexplorer.ui.solving import Solver
-from bnexplorer.ui.tables import TablePage, describe_table
+from bnexplorer.session import wording
+from bnexplorer.session.solver import Solver
+from bnexplorer.ui.hosts.server import serve
+from bnexplorer.ui.tabs.tables import TablePage, describe_table
 
 ASIA = bnx.sample_model("asia")
-
-
-def shown(view):
-    return json.loads(view.shown)
 
 
 def test_assigning_evidence_redraws_and_gives_exact_beliefs():
@@ -27,9 +23,9 @@ def test_assigning_evidence_redraws_and_gives_exact_beliefs():
     exact = bnx.infer(ASIA, explorer.evidence)
     assert list(explorer.evidence) == ["xray", "dysp"]
     assert explorer.beliefs.flat == pytest.approx(exact.flat)
-    graph = explorer.__panel__().graph
-    assert json.loads(graph.exact) == pytest.approx(exact.flat)
-    assert shown(graph)["soft"] == [ASIA.index("dysp")]
+    marks = json.loads(explorer.__panel__().shown_graph)["marks"]
+    assert marks["shares"] == pytest.approx(exact.flat)
+    assert marks["prefixes"] == {str(ASIA.index("dysp")): "≈ "}
 
 
 def test_beliefs_are_current_inside_an_event_loop_as_in_a_notebook():
@@ -57,34 +53,23 @@ def test_contradictory_evidence_has_no_beliefs():
 
 def test_a_click_retracts_a_state_given_as_a_number_and_a_late_click_is_ignored():
     explorer = bnx.explore(bnx.Network([bnx.Node("die", [1, 2], [1, 1])]), {"die": 2})
-    graph = explorer.__panel__().graph
-    edition = shown(graph)["edition"]
-    click = {"action": "mark", "node": "die", "how": "observe"}
-    graph._handle_msg({**click, "edition": edition - 1, "state": "1"})
+    screen = explorer.__panel__().screen
+    edition, click = screen["graph"]["edition"], {"node": "die", "how": "observe"}
+    screen.act("graph", "mark", edition=edition - 1, state="1", **click)
     assert explorer.evidence == {"die": "2"}
-    graph._handle_msg({**click, "edition": edition, "state": "2"})
+    screen.act("graph", "mark", edition=edition, state="2", **click)
     assert explorer.evidence == {}
 
 
-def test_a_default_is_shown_as_one():
-    network = ASIA.with_node(ASIA["smoke"].replace(default="no"))
-    page = bnx.explore(network).__panel__()
-    assert shown(page.graph)["defaults"] == [ASIA.index("smoke")]
-    page.on_tab("evidence")
-    assert [entry["default"] for entry in shown(page.tabs[1])["findings"]] == [True]
-
-
-def test_a_network_without_nodes_can_be_stepped():
-    page = bnx.explore(bnx.Network()).__panel__()
-    page.transport.on_step()
-    assert "step 1" in shown(page.status)["text"]
+def test_each_script_is_sent_once():
+    assert bnx.explore(ASIA).__panel__().source.count("function iconButton(") == 1
 
 
 def test_a_huge_table_is_sent_a_page_at_a_time():
     random = np.random.default_rng(0)
     parents = [bnx.Node(name, range(40), np.ones(40)) for name in "abc"]
     child = bnx.Node("child", ["x", "y"], random.random((2, 40, 40, 40)), parents=list("abc"))
-    answer = Solver().solve(Scene(bnx.Network([*parents, child]), findings={"c": "39"}))
+    answer = Solver().solve(Scene(bnx.Network([*parents, child])).changed(findings={"c": "39"}))
     last = describe_table(answer, TablePage("child", number=10**6))
     assert (last["total"], len(last["rows"])) == (64_000, 50)
     assert last["rows"][-1]["values"] == child.table[:, 39, 39, 39].tolist()
@@ -95,7 +80,7 @@ def test_a_huge_table_is_sent_a_page_at_a_time():
 
 def test_an_entry_too_small_for_a_float_is_not_shown_as_zero():
     node = bnx.Node.from_log_table("rare", ["no", "yes"], [0, -2000])
-    answer = Solver().solve(Scene(bnx.Network([node]), findings={"rare": "yes"}))
+    answer = Solver().solve(Scene(bnx.Network([node])).changed(findings={"rare": "yes"}))
     assert describe_table(answer, TablePage("rare"))["rows"][0]["texts"][1] == "2.6e-869"
     assert wording.status(answer) == "Exact. P(evidence) = 2.58e-869"
 
@@ -115,6 +100,6 @@ def test_a_taken_port_is_named():
 
 def test_a_notebook_s_first_output_already_has_the_beliefs():
     async def cell():
-        return shown(bnx.explore(ASIA).__panel__().status)
+        return json.loads(bnx.explore(ASIA).__panel__().shown_status)
 
     assert asyncio.run(cell())["text"] == "Exact. No findings."

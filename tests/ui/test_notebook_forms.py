@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import bnexplorer as bnx
-from bnexplorer.ui import host
+from bnexplorer.ui.hosts import notebook as host
 from bnexplorer.ui.library import from_folder
 
 HOSTILE = "<img src=x onerror=alert(1)>"

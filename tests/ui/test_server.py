@@ -6,8 +6,8 @@ import weakref
 from panel.io.server import get_server
 
 from benchmarks.visitor import PATIENCE, Visitor
-from bnexplorer.ui import memory
 from bnexplorer.ui.explorer import full_page
+from bnexplorer.ui.hosts import memory
 
 
 def test_visitors_have_their_own_findings_and_are_let_go_when_they_leave(monkeypatch):
@@ -34,19 +34,21 @@ def test_visitors_have_their_own_findings_and_are_let_go_when_they_leave(monkeyp
         server = get_server({"/": app}, port=0, **options, **hasty)
         server.start()
         one, other = [await Visitor().arrive(f"http://localhost:{server.port}") for _ in "12"]
-        edition = one.shown("Graph")["edition"]
-        await one.act("Graph", "mark", edition=edition, node="xray", state="yes", how="observe")
-        await other.act("Transport", "step")
-        assert len(one.shown("Graph")["observed"]) == 1 and not one.shown("Graph")["approximate"]
-        assert not other.shown("Graph")["observed"] and other.shown("Graph")["approximate"]
+        edition = one.shown("graph")["edition"]
+        await one.act("graph", "mark", edition=edition, node="xray", state="yes", how="observe")
+        await other.act("transport", "step")
+        assert one.received < 300_000
+        one_marks, other_marks = (it.shown("graph")["marks"] for it in (one, other))
+        assert (one_marks["bar"], one_marks["bars"]) == ("bar", {"12": "observed-bar"})
+        assert (other_marks["bar"], other_marks["bars"]) == ("approximate-bar", {})
         for state in ["yes", "no"] * 20:  # faster than they are answered
-            one.tell("Graph", "mark", edition=edition, node="smoke", state=state, how="observe")
-        one.tell("Transport", "step")
-        await one.until(lambda: one.shown("Graph")["approximate"])
-        assert sorted(one.shown("Graph")["observed"]) == [[2, 1], [6, 0]]
+            one.tell("graph", "mark", edition=edition, node="smoke", state=state, how="observe")
+        one.tell("transport", "step")
+        await one.until(lambda: one.shown("wedges"))
+        assert set(one.shown("graph")["marks"]["bars"]) == {"5", "12"}
         one.leave()
         await until_there_are(1)
-        await other.act("Transport", "step")
+        await other.act("transport", "step")
         other.leave()
         await until_there_are(0)
         server.stop()

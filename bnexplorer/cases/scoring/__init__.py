@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 
 from ...engine.batch import Scorer, Scores
-from ...engine.exact import DEFAULT_MEMORY_LIMIT
-from ...engine.loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
 from ...engine.model.network import Network
 from ..columns import is_instance
 from ..matching.cases import state_indices
@@ -25,12 +23,9 @@ def score(
     *,
     as_frame: bool = False,
     unknown: str = "error",
-    memory_limit: float = DEFAULT_MEMORY_LIMIT,
-    damping: float = 0.0,
-    max_steps: int = DEFAULT_MAX_STEPS,
-    tolerance: float = DEFAULT_TOLERANCE,
+    **settings: Any,
 ) -> Any:
-    """P(target | case) for every case, exact unless `method="loopy"`.
+    """P(target | case) for every case, by a `method` with `settings` as for `infer`.
 
     `cases` is a 2-D array of state indices (columns in the network's order, -1 for a blank), or
     a data frame, a dict of columns or a file that holds state names and numbers. No target's column
@@ -41,15 +36,7 @@ def score(
     as columns. A Dask frame always gives such a table, lazily.
     """
     lenient = is_lenient(unknown)
-    scorer = Scorer(
-        network,
-        targets,
-        method,
-        memory_limit=memory_limit,
-        damping=damping,
-        max_steps=max_steps,
-        tolerance=tolerance,
-    )
+    scorer = Scorer(network, targets, method, **settings)
     if isinstance(cases, np.ndarray | list | tuple):
         indices = state_indices(network, cases)
         scores = scorer.score(len(indices), indices.__getitem__)

@@ -9,12 +9,12 @@ from ...engine.errors import BNExplorerError, InvalidArgument
 
 CONNECT_SECONDS = 10
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 
 def run_on_cluster(
-    tasks: Sequence[Callable[[], Result]], scheduler: str
-) -> Generator[Result, None, None]:
+    tasks: Sequence[Callable[[], _Result]], scheduler: str
+) -> Generator[_Result, None, None]:
     """The results in the order in which they finish. The first error stops the rest."""
     try:
         import distributed

@@ -11,9 +11,9 @@ from ...engine.arrays import Floats
 from ...engine.model.network import Network
 from ...engine.model.structure import Structure
 from ..cards import card_height, card_widths
-from . import hub as fan
+from . import hub
 from .layers import Layers, node_depths, ordered_layers, wrapped_depths
-from .placement import CARD_GAP, LAYER_GAP, Placement, Point
+from .placement import CARD_GAP, LAYER_GAP, Placement, Route
 
 Room = tuple[int, int]
 SCREEN = (1255, 650)
@@ -38,12 +38,10 @@ class Layout:
     """boxes: left, top, width and height of each node's card.
 
     routes: for each of `Structure.arcs`, the points that it passes, from card edge to card edge.
-    downward: whether arcs point down the page; otherwise they point to the right.
     """
 
     boxes: Floats
-    routes: list[list[Point]]
-    downward: bool
+    routes: list[Route]
     room: Room
 
     @property
@@ -63,12 +61,17 @@ def layout(network: Network, nodes: Sequence[int] | None = None, room: Room = SC
     """
     structure = network.structure if nodes is None else network.structure.among(nodes)
     most, every = card_widths(network if nodes is None else [network.nodes[n] for n in nodes])
-    if not fan.is_fan(structure):
+    if hub.hub_of(structure) is None:
         return _layered(structure, most, every, room)
-    grid = Layout(*fan.grid(structure, every, room[0]), True, room)
-    if fan.is_large_fan(structure):
+    is_fan = hub.is_fan(structure)
+    grid = Layout(*hub.grid(structure, every if is_fan else most, room), room)
+    if hub.scrolls(structure):
         return grid
     layered = _layered(structure, most, every, room)
+    if not is_fan:
+        return (
+            grid if layered.scale < min(READABLE_SCALE, WRAPPING_PENALTY * grid.scale) else layered
+        )
     # Unlike wrapped layers, a grid keeps the children in their order.
     too_broad = (len(structure) - 1) * (every + CARD_GAP) * READABLE_SCALE > room[0]
     return grid if too_broad and grid.scale >= ORDER_WORTH * layered.scale else layered
@@ -87,7 +90,7 @@ def _layered(structure: Structure, most: float, every: float, room: Room) -> Lay
 @lru_cache(maxsize=64)
 def _best_layout(structure: Structure, width: float, room: Room) -> Layout:
     if not len(structure):
-        return Layout(np.empty((0, 4)), [], True, room)
+        return Layout(np.empty((0, 4)), [], room)
     return max(_candidates(structure, width, room), key=lambda candidate: candidate[0])[1]
 
 
@@ -126,5 +129,8 @@ def _placed(
     across, along = axes
     placement = Placement(layers, sizes[:, axes], np.array(room, dtype=float)[axes])
     centres = np.array([placement.centre(node) for node in range(len(structure))])[:, axes]
-    routes = [[(at[across], at[along]) for at in route] for route in placement.routes(structure)]
-    return Layout(np.hstack([centres - sizes / 2, sizes]).round(1), routes, along == 1, room)
+    routes = [
+        Route([(at[across], at[along]) for at in it], along == 1)
+        for it in placement.routes(structure)
+    ]
+    return Layout(np.hstack([centres - sizes / 2, sizes]).round(1), routes, room)

@@ -7,7 +7,6 @@ from itertools import pairwise
 from math import ceil
 from random import Random
 
-import networkx as nx
 import numpy as np
 
 from ...engine.model.structure import Structure
@@ -41,10 +40,8 @@ class Layers:
 
 def node_depths(structure: Structure) -> list[int]:
     """Each node's layer: its generation, or a later one where that shortens the arcs."""
-    graph = nx.DiGraph(structure.arcs)
-    graph.add_nodes_from(range(len(structure)))
     depths = [0] * len(structure)
-    for depth, generation in enumerate(nx.topological_generations(graph)):
+    for depth, generation in enumerate(structure.generations):
         for node in generation:
             depths[node] = depth
     for node in reversed(structure.order):

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,13 @@ LARGEST_ZOOM = 1.35
 ROUNDS = 12
 
 Point = tuple[float, float]
+
+
+class Route(NamedTuple):
+    """An arrow leaves and reaches each point vertically if `downward`, and else horizontally."""
+
+    points: list[Point]
+    downward: bool
 
 
 class Placement:

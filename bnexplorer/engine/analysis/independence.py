@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from ..errors import InvalidArgument
 from ..model.network import Network
 
-Names = str | Iterable[str]
+NodeNames = str | Iterable[str]
 _Visit = tuple[int, bool]  # a node, and whether the path came into it along an arc's direction
 
 MOST_PARTIAL_PATHS = 50_000
@@ -49,7 +49,11 @@ class Path:
 
 
 def d_separated(
-    network: Network, first: Names, second: Names, given: Names = (), soft: Names = ()
+    network: Network,
+    first: NodeNames,
+    second: NodeNames,
+    given: NodeNames = (),
+    soft: NodeNames = (),
 ) -> bool:
     """Whether every path between two nodes, or two sets of nodes, is blocked.
 
@@ -63,7 +67,9 @@ def d_separated(
     )
 
 
-def separated_from(network: Network, node: str, given: Names = (), soft: Names = ()) -> list[str]:
+def separated_from(
+    network: Network, node: str, given: NodeNames = (), soft: NodeNames = ()
+) -> list[str]:
     """The other nodes, given ones aside, that are d-separated from this one."""
     graph, start = _Conditioned(network, given, soft), network.index(node)
     left_out = graph.reached([start]) | graph.given | {start}
@@ -77,33 +83,13 @@ def markov_blanket(network: Network, node: str) -> list[str]:
     return [network.names[member] for member in sorted(set().union(*families) - {number})]
 
 
-def nearest_loop(network: Network, node: str) -> list[str]:
-    """A loop, with arcs in either direction, that closes as near to the node as any; or nothing."""
-    structure, start = network.structure, network.index(node)
-    before, queue = {start: start}, deque([start])
-
-    def way_back(end: int) -> list[int]:
-        route = [end]
-        while route[-1] != start:
-            route.append(before[route[-1]])
-        return route
-
-    while queue:
-        here = queue.popleft()
-        for there in structure.parents[here] + structure.children[here]:
-            if there not in before:
-                before[there] = here
-                queue.append(there)
-            elif there != before[here]:
-                one, other = way_back(here), way_back(there)
-                shared = len(set(one) & set(other))
-                loop = one[: len(one) - shared + 1][::-1] + other[:-shared]
-                return [network.names[member] for member in loop]
-    return []
-
-
 def paths(
-    network: Network, first: str, second: str, given: Names = (), soft: Names = (), limit: int = 20
+    network: Network,
+    first: str,
+    second: str,
+    given: NodeNames = (),
+    soft: NodeNames = (),
+    limit: int = 20,
 ) -> list[Path]:
     """Up to `limit` paths between two nodes: the open ones, then the blocked, each shortest first.
 
@@ -125,7 +111,7 @@ def paths(
 class _Conditioned:
     """A network's graph together with the nodes that are given."""
 
-    def __init__(self, network: Network, given: Names, soft: Names) -> None:
+    def __init__(self, network: Network, given: NodeNames, soft: NodeNames) -> None:
         self.names = network.names
         self.parents, self.children = network.structure.parents, network.structure.children
         self.given = set(network.indices(given))

@@ -1,15 +1,19 @@
 """Synchronous loopy BP on many rows at once, each stopping when it has settled."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from ..arrays import Ints, runs
+from ..errors import TooLarge
+from ..loopy.contradictions import EXACT_CHECK_BYTES
 from ..loopy.convergence import at_rest, change, check_limits
 from ..loopy.state import Setting, State
 from ..loopy.wiring import Wiring
 from ..model.network import Network
 from .blocks import Answers, in_blocks
+from .exact import ExactRows
 
 BLOCK_ENTRIES = 150_000
 
@@ -29,11 +33,19 @@ class LoopyRows:
         self._wiring = wiring = Wiring(network)
         self._blank = Setting(wiring, np.zeros(wiring.sizes.sum()), damping)
         self._max_steps, self._tolerance = max_steps, tolerance
+        self.approximate = network.structure.has_loop
+        self._check = ExactRows(network, [], EXACT_CHECK_BYTES, all_or_none=False)
         self._target_states = runs(wiring.states.starts[list(targets)], wiring.sizes[list(targets)])
 
     def __call__(self, states: Ints, out: Answers) -> None:
         entries = len(self._wiring.uniform) + sum(node.table.size for node in self._wiring.network)
         in_blocks(self._block, states, out, max(BLOCK_ENTRIES // entries, 1))
+        if self.approximate and not all(node.table.all() for node in self._wiring.network):
+            # Messages can miss a contradiction that goes round a loop.
+            exact = Answers.blank(0, states.shape[1])
+            with suppress(TooLarge):
+                self._check(states, exact)
+            out.log_evidence[exact.log_evidence == -np.inf] = -np.inf
 
     def _block(self, states: Ints, out: Answers) -> None:
         wiring = self._wiring

@@ -1,23 +1,17 @@
 """From a table of state indices to scores, a bounded chunk at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from functools import partial
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from ..arrays import MISSING, Ints
-from ..errors import InvalidArgument, TooLarge
-from ..exact.job import DEFAULT_MEMORY_LIMIT, checked_memory_limit
-from ..loopy.contradictions import EXACT_CHECK_BYTES
-from ..loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
-from ..methods import checked_method
+from ..errors import InvalidArgument
+from ..methods import EXACT, method_named
 from ..model.network import Network
 from ..threads import in_parallel, thread_count
 from .blocks import Answers, RowSolver
-from .exact import ExactRows
-from .loopy import LoopyRows
 from .scores import Scores
 
 CHUNK_BYTES = 64_000_000
@@ -34,28 +28,18 @@ class Scorer:
         self,
         network: Network,
         targets: str | Iterable[str] | None = None,
-        method: str = "exact",
-        *,
-        memory_limit: float = DEFAULT_MEMORY_LIMIT,
-        damping: float = 0.0,
-        max_steps: int = DEFAULT_MAX_STEPS,
-        tolerance: float = DEFAULT_TOLERANCE,
+        method: str = EXACT.name,
+        **settings: Any,
     ) -> None:
         self.network = network
         self.hidden = [] if targets is None else list(dict.fromkeys(network.indices(targets)))
         """The nodes whose columns are not read."""
         self._targets = list(range(len(network))) if targets is None else self.hidden
         self._sizes = np.array(network.structure.sizes, dtype=int)
-        self.exact = checked_method(method) == "exact"
-        self.approximate = not self.exact and network.structure.has_loop
-        self._solve: RowSolver
-        if self.exact:
-            self._solve = ExactRows(network, self._targets, checked_memory_limit(memory_limit))
-        else:
-            self._check = ExactRows(network, [], EXACT_CHECK_BYTES, all_or_none=False)
-            self._solve = partial(
-                self._loopy, LoopyRows(network, self._targets, damping, max_steps, tolerance)
-            )
+        chosen = method_named(method, settings)
+        self._solve: RowSolver = chosen.row_solver(network, self._targets, settings)
+        self.exact = chosen is EXACT
+        self.approximate = getattr(self._solve, "approximate", not self.exact)
 
     def score(self, rows: int, read: Callable[[slice], Ints]) -> Scores:
         """`read` gives some rows' state indices, as (rows, nodes) with -1 for a blank."""
@@ -100,15 +84,6 @@ class Scorer:
                     source.take(inverse, out=copy, mode="wrap")
                 return
         self._solve(states, out)
-
-    def _loopy(self, solve: RowSolver, states: Ints, out: Answers) -> None:
-        solve(states, out)
-        if self.network.structure.has_loop and not all(node.table.all() for node in self.network):
-            # Messages can miss a contradiction that goes round a loop.
-            exact = Answers.blank(0, states.shape[1])
-            with suppress(TooLarge):
-                self._check(states, exact)
-            out.log_evidence[exact.log_evidence == -np.inf] = -np.inf
 
 
 def scored_states(

@@ -46,7 +46,7 @@ class Scores(Displayed, Mapping[str, Floats]):
         return len(self.probabilities)
 
     def __repr__(self) -> str:
-        method = "approximate (loopy BP)" if self.approximate else "exact"
+        method = "approximate" if self.approximate else "exact"
         parts = [counted(len(self.impossible), "row"), counted(len(self), "target"), method]
         for label in "impossible", "unsettled":
             if count := np.count_nonzero(getattr(self, label)):

@@ -20,7 +20,7 @@ ROW = ascii_letters[-1]
 WORTH_FREEING = 4096
 
 
-Step = tuple[int, int, str, tuple[int, ...]]
+Contracting = tuple[int, int, str, tuple[int, ...]]
 """(left, right, spec, spent): fill the next slot with einsum(spec, left, right), then empty the
 spent slots. Plain tuples, because the garbage collector need not watch those."""
 
@@ -37,7 +37,7 @@ class Plan:
     products: the number of multiplications for one row.
     """
 
-    steps: list[Step]
+    steps: list[Contracting]
     axes: list[tuple[int, ...]]
     entries: list[int]
     per_row: list[bool]
@@ -110,7 +110,7 @@ def write_plan(
     per_row = [*factors_per_row, False]
     terms = [label + ROW * rows for label, rows in zip(labels, per_row, strict=True)]
     entries = tree.entries[: one + 1]
-    steps: list[Step] = []
+    steps: list[Contracting] = []
 
     def contract(left: int, right: int, scope: tuple[int, ...], label: str, size: int) -> int:
         rows = per_row[left] or per_row[right]

@@ -29,6 +29,8 @@ from .schedules import SCHEDULES, Delivery
 from .state import Setting, State, log_evidence
 from .wiring import Wiring
 
+NAME = "loopy"
+
 _HISTORY_BYTES = 50_000_000
 _SHORTEST_HISTORY = 17
 
@@ -138,7 +140,9 @@ class LoopyBP:
         self._require_possible()
         flat = self._state().beliefs
         self._require_numbers(flat)
-        return Beliefs(self.network, flat.copy(), None, approximate=True)
+        return Beliefs(
+            self.network, flat.copy(), None, NAME, True, "Approximate beliefs (loopy BP)"
+        )
 
     def pi_message(self, parent: str, child: str) -> Distribution:
         """What the parent last told the child: its belief without that child's news."""
@@ -151,6 +155,10 @@ class LoopyBP:
     def messages(self) -> Messages:
         """All the present messages, which later steps leave as they are."""
         return Messages(self._wiring, self._state().logs)
+
+    def earlier_messages(self) -> Messages:
+        """As they were before the last whole round."""
+        return Messages(self._wiring, (self._previous or self._start).logs)
 
     def copy(self, history: bool = True) -> "LoopyBP":
         """An independent propagation at the same point. The two share their index arrays.

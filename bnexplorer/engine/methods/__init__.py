@@ -1,49 +1,47 @@
-"""One call from a network and evidence to beliefs."""
+"""The methods of inference, by name."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
 
-from ..errors import NotConverged, Remedy, unknown_name
-from ..exact import DEFAULT_MEMORY_LIMIT, JunctionTree
-from ..loopy import LoopyBP
-from ..loopy.convergence import DEFAULT_MAX_STEPS, DEFAULT_TOLERANCE
+from ..errors import unknown_name
 from ..model.beliefs import Beliefs
 from ..model.evidence import Evidence
 from ..model.network import Network
+from .protocol import Method, Parameter
 
-METHODS = ("exact", "loopy")
+_MODULES = (
+    "exact",
+    "loopy",
+)
+METHODS: dict[str, Method] = {
+    method.name: method for method in (import_module(f".{it}", __name__).METHOD for it in _MODULES)
+}
+EXACT, STEPPED, *_ = METHODS.values()
+"""The second is the one that Step switches to, and that stands in where the first is too large."""
 
 
 def infer(
-    network: Network,
-    evidence: Evidence | None = None,
-    method: str = "exact",
-    *,
-    memory_limit: float = DEFAULT_MEMORY_LIMIT,
-    damping: float = 0.0,
-    schedule: str = "synchronous",
-    max_steps: int = DEFAULT_MAX_STEPS,
-    tolerance: float = DEFAULT_TOLERANCE,
+    network: Network, evidence: Evidence | None = None, method: str = EXACT.name, **settings: Any
 ) -> Beliefs:
     """P(node | evidence) for every node.
 
-    `memory_limit` (bytes) applies to the exact method and the other settings to "loopy". That is
-    approximate around loops, and raises NotConverged rather than return unsettled beliefs.
+    The exact method takes `memory_limit`, in bytes. Loopy BP takes `damping`, `schedule`,
+    `max_steps` and `tolerance`; it raises NotConverged rather than return unsettled beliefs.
     """
-    if checked_method(method) == "exact":
-        return JunctionTree(network, memory_limit).beliefs(evidence)
-    loopy = LoopyBP(network, evidence, damping, schedule)
-    outcome = loopy.run(max_steps, tolerance)
-    if outcome.status != "converged":
-        raise NotConverged(f"Loopy BP is {outcome}.").advising(
-            *[Remedy("damping", 0.5, "to calm the messages")] * (not damping),
-            Remedy("schedule", None, "to send them in another order"),
-            *[Remedy("max_steps", None, "to go on for longer")] * (not outcome.period),
-            Remedy("method", "exact", "for exact beliefs"),
-        )
-    return replace(loopy.beliefs(), approximate=network.structure.has_loop)
+    chosen = method_named(method, settings)
+    return chosen.infer(network, evidence, **chosen.settings(settings))
 
 
-def checked_method(method: str) -> str:
-    if method not in METHODS:
-        raise unknown_name(f"There is no method {method!r}", method, METHODS)
-    return method
+def method_named(name: str, settings: Mapping[str, Any] | None = None) -> Method:
+    """Settings for another method do no harm, but each must be some method's."""
+    if name not in [*METHODS]:
+        raise unknown_name(f"There is no method {name!r}", name, METHODS)
+    for key in settings or ():
+        if key not in parameters():
+            raise unknown_name(f"There is no setting {key!r}", key, parameters())
+    return METHODS[name]
+
+
+def parameters() -> dict[str, Parameter]:
+    return {it.name: it for method in METHODS.values() for it in method.parameters}

@@ -44,24 +44,16 @@ class Beliefs(Displayed, Mapping[str, Distribution]):
     """P(node | evidence) for every node, by name.
 
     flat: the same numbers in one array, node after node; see `Structure.offsets`.
-    log_evidence: log P(evidence), or None from loopy BP, which cannot tell it.
-    approximate: false for loopy BP too, where it has settled on a graph without loops.
+    log_evidence: log P(evidence), or None from a method that cannot tell it.
+    method: its name. heading: where the beliefs come from, in words.
     """
 
     network: Network
     flat: Floats
     log_evidence: float | None
+    method: str = "exact"
     approximate: bool = False
-
-    @property
-    def method(self) -> str:
-        return "loopy" if self.log_evidence is None else "exact"
-
-    @property
-    def heading(self) -> str:
-        if self.approximate:
-            return "Approximate beliefs (loopy BP)"
-        return "Exact beliefs" + " (loopy BP, on a graph without loops)" * (self.method == "loopy")
+    heading: str = "Exact beliefs"
 
     def __getitem__(self, name: str) -> Distribution:
         network = self.network

@@ -1,13 +1,12 @@
-"""How notebooks show the engine's objects: the one place where the engine reaches up a layer."""
+"""How notebooks show the engine's objects. The package says what draws them."""
 
-from importlib import import_module
+from collections.abc import Callable
 from typing import Any
+
+renderers: list[Callable[[object], dict[str, str]]] = []
+"""Each gives an object's forms by their media type."""
 
 
 class Displayed:
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        """A picture or a table. With only NumPy installed, the text form is shown."""
-        try:
-            return import_module("bnexplorer.ui.notebook").bundle(self)
-        except ImportError:
-            return {}
+        return {kind: form for render in renderers for kind, form in render(self).items()}

@@ -93,14 +93,6 @@ class Structure:
                     unvisited.append(parent)
         return found
 
-    def around(self, node: int, reach: int) -> list[int]:
-        """In order, the nodes at most `reach` arcs from this one, whichever way the arcs point."""
-        found = rim = {node}
-        for _ in range(reach):
-            rim = {far for near in rim for far in self.parents[near] + self.children[near]} - found
-            found = found | rim
-        return sorted(found)
-
     def among(self, nodes: Sequence[int]) -> "Structure":
         """These nodes, numbered by their place in the list, and the arcs between them."""
         place = {node: number for number, node in enumerate(nodes)}

@@ -15,7 +15,7 @@ from ...scene import Finding
 from ..limits import MAX_INHERITED_BYTES
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text, value_place
 from ..parsing.braces import BraceText, unescaped
-from ..parsing.drafts import Draft, Drafts, Rule, deterministic, numbers_in, uniform
+from ..parsing.drafts import Draft, Drafts, TableRule, deterministic, numbers_in, uniform
 from ..parsing.families import (
     States,
     filled,
@@ -273,7 +273,7 @@ def _unescaped(string: str) -> str:
     return decoded(data).text
 
 
-def _completed(text: str) -> Rule:
+def _completed(text: str) -> TableRule:
     def rule(shape: list[int]) -> Floats:
         rows = prod(shape[1:])
         given = numbers_in(text, rows * (shape[0] - 1)).reshape(rows, -1)

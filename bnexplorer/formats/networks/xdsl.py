@@ -9,7 +9,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.model.network import Network
 from ...engine.model.node import Node
-from ..parsing.drafts import Draft, Drafts, Rule, TableFault, deterministic, numbers_in
+from ..parsing.drafts import Draft, Drafts, TableFault, TableRule, deterministic, numbers_in
 from ..parsing.families import (
     far_from_one,
     filled,
@@ -102,7 +102,7 @@ def _details(element: Element) -> dict[str, object]:
     }
 
 
-def noisy_max(strengths: str, parameters: str, parents: tuple[str, ...]) -> Rule:
+def noisy_max(strengths: str, parameters: str, parents: tuple[str, ...]) -> TableRule:
     """Each parent and the leak draw a state, and the strongest wins, which is the first listed.
 
     `strengths` ranks the states of parent after parent. `parameters` has the distribution of the

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ...engine.model.network import Network
 from ...engine.model.node import Node
-from ..parsing.drafts import Draft, Drafts, Rule, numbers_in
+from ..parsing.drafts import Draft, Drafts, TableRule, numbers_in
 from ..parsing.families import filled, unsupported
 from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.properties import observations, position_text, setting
@@ -100,7 +100,7 @@ def _add_table(document: Document, drafts: Drafts, element: Element, old: bool) 
     draft.numbers = _own_state_slowest(table.text or "") if old else [table.text or ""]
 
 
-def _own_state_slowest(text: str) -> Rule:
+def _own_state_slowest(text: str) -> TableRule:
     return lambda shape: numbers_in(text, prod(shape)).reshape(shape[0], -1).T
 
 

@@ -23,8 +23,8 @@ from ...engine.text.phrases import miscounted
 from . import learned
 from .families import (
     Census,
-    Place,
     States,
+    Whereabouts,
     at_line,
     far_from_one,
     row_name,
@@ -33,7 +33,7 @@ from .families import (
 )
 from .runs import fault, first_faulty_word, parse_runs
 
-Rule = Callable[[list[int]], Floats]
+TableRule = Callable[[list[int]], Floats]
 """Makes a table in row order, given the sizes of (node, *parents) once those are known to fit."""
 
 
@@ -42,9 +42,9 @@ class TableFault(Exception):
 
 
 class Lines(Protocol):
-    def line(self, place: Place) -> int: ...
+    def line(self, place: Whereabouts) -> int: ...
 
-    def error(self, cause: str, place: Place) -> FormatError: ...
+    def error(self, cause: str, place: Whereabouts) -> FormatError: ...
 
 
 @dataclass(slots=True)
@@ -57,12 +57,12 @@ class Draft:
 
     name: str
     states: States
-    place: Place
+    place: Whereabouts
     details: dict[str, Any] = field(default_factory=dict)
     parents: tuple[str, ...] = ()
-    numbers: list[str] | Rule | None = None
-    table_place: Place = None
-    entry_place: Callable[[int], Place] | None = None
+    numbers: list[str] | TableRule | None = None
+    table_place: Whereabouts = None
+    entry_place: Callable[[int], Whereabouts] | None = None
 
 
 class Drafts:
@@ -86,7 +86,7 @@ class Drafts:
             raise self._lines.error(cause, draft.place)
         self.nodes[draft.name] = draft
 
-    def awaiting_table(self, name: str, place: Place) -> Draft:
+    def awaiting_table(self, name: str, place: Whereabouts) -> Draft:
         """The node to which the table at `place` belongs."""
         draft = self.nodes.get(name)
         if draft is None:
@@ -235,7 +235,7 @@ def uniform(shape: list[int]) -> Floats:
 
 def deterministic(
     results: Sequence[str], number_of: Callable[[str], int | None], gaps: Sequence[str] = ()
-) -> Rule:
+) -> TableRule:
     """The rule of a node that takes one named state for each row. A row with a gap is uniform."""
 
     def rule(shape: list[int]) -> Floats:

@@ -15,10 +15,10 @@ from .. import limits
 
 States = tuple[str, ...]
 
-Place = Any
+Whereabouts = Any
 """Whatever a reader can turn into a line number. Only an error pays for counting lines."""
 
-Complaint = Callable[[str, Place], FormatError]
+Complaint = Callable[[str, Whereabouts], FormatError]
 ROW_TOLERANCE = 0.03
 """Files hold rounded numbers, so rows are scaled. One further from 1 than this is a mistake."""
 
@@ -40,7 +40,7 @@ class Census:
         self._error = error
         self._entries = 0
 
-    def shape(self, name: str, parents: Sequence[str], place: Place) -> list[int]:
+    def shape(self, name: str, parents: Sequence[str], place: Whereabouts) -> list[int]:
         """The number of states of the node, then of each parent."""
         states = self._states
         try:

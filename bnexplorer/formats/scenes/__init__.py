@@ -7,7 +7,7 @@ from ...engine.model.network import Network
 from ...scene import Model, Scene
 from ..files import check_readable, check_size
 from .conversion import scene_entries, scene_from, shaped
-from .schema import FORMAT, VERSION, Document
+from .schema import FORMAT, VERSION, SceneFile
 
 __all__ = ["read", "read_scene", "write", "write_scene"]
 
@@ -29,7 +29,7 @@ def read_scene(data: bytes) -> Scene:
         raise FormatError(f"This is not JSON that can be read: {error}.") from None
     if not isinstance(entries, dict) or entries.get("format") != FORMAT:
         raise FormatError(f'This is not a bnexplorer scene, which has "format": "{FORMAT}".')
-    return scene_from(shaped(entries, Document))
+    return scene_from(shaped(entries, SceneFile))
 
 
 def write_scene(scene: Scene, name_sample: bool = False) -> bytes:

@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from ...engine.classifier import Smoothing
 from ...engine.errors import BNExplorerError, FormatError
 from ...engine.model.evidence import RuledOut
 from ...engine.model.network import Network
-from ...scene import Finding, Scene, Smoothing
+from ...scene import Finding, Scene
 from ..samples import find_sample
 from .models import model_entry, model_from
-from .schema import VERSION, ModelEntry, QuestionEntry, RuledOutEntry, SceneEntry, SmoothingEntry
+from .schema import VERSION, ModelEntry, QueryEntry, RuledOutEntry, SceneEntry, SmoothingEntry
 
 _Shape = TypeVar("_Shape")
 
@@ -38,17 +39,17 @@ def scene_from(entry: SceneEntry, base: Scene | None = None) -> Scene:
         if base is None:
             raise FormatError('The scene needs a "model".')
         changes = _changes(entry)
-        if isinstance(entry.baseline, QuestionEntry):
-            changes["baseline"] = Scene(base.model, **_changes(entry.baseline))
-        return replace(base, **changes).checked()
+        if isinstance(entry.baseline, QueryEntry):
+            changes["baseline"] = Scene(base.model).changed(**_changes(entry.baseline))
+        return base.changed(**changes).checked()
     except BNExplorerError as error:
         raise FormatError(str(error)) from None
 
 
 def scene_entries(scene: Scene, name_sample: bool) -> dict[str, Any]:
     """The model, and the fields that differ from a fresh scene's."""
-    if name_sample and scene.sample:
-        model = ModelEntry(sample=scene.sample)
+    if name_sample and scene.origin.sample:
+        model = ModelEntry(sample=scene.origin.sample)
         fresh = _opening(model)
     else:
         model, fresh = model_entry(scene.model), Scene(scene.model)
@@ -63,7 +64,7 @@ def _opening(entry: ModelEntry) -> Scene:
     return Scene(model_from(entry)) if entry.sample is None else find_sample(entry.sample).scene()
 
 
-def _changes(entry: QuestionEntry) -> dict[str, Any]:
+def _changes(entry: QueryEntry) -> dict[str, Any]:
     changes = {
         key: getattr(entry, key)
         for key in SceneEntry.__struct_fields__
@@ -80,15 +81,17 @@ def _changes(entry: QuestionEntry) -> dict[str, Any]:
 
 
 def _differences(scene: Scene, fresh: Scene) -> dict[str, Any]:
+    now, before = (
+        {**vars(it.origin), **vars(it.query), **vars(it.run), **it.run.settings, **vars(it.view)}
+        for it in (scene, fresh)
+    )
     entries = {
-        key: getattr(scene, key)
-        for key in SceneEntry.__struct_fields__
-        if key != "model" and getattr(scene, key) != getattr(fresh, key)
+        key: now[key] for key in SceneEntry.__struct_fields__ if now.get(key) != before.get(key)
     }
     if "findings" in entries:
         entries["findings"] = {name: _finding_entry(it) for name, it in scene.findings.items()}
     if "smoothing" in entries:
-        entries["smoothing"] = msgspec.to_builtins(_smoothing_entry(scene.smoothing))
+        entries["smoothing"] = msgspec.to_builtins(_smoothing_entry(scene.query.smoothing))
     if scene.baseline:
         entries["baseline"] = _differences(scene.baseline, Scene(scene.model))
     return entries

@@ -4,15 +4,14 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cache
 from typing import Annotated
 
 from msgspec import Meta, field
 
 from ...engine.errors import BNExplorerError, FormatError
-from ...lesson import PLACEHOLDERS, Kind, Lesson, Question, Step
 from ...scene import Scene
+from ...scene.lessons import PLACEHOLDERS, Kind, Lesson, Question, Step
 from .. import read_model
 from ..parsing.text import decoded
 from ..samples import sample_folder
@@ -69,7 +68,7 @@ def read_lesson(data: bytes) -> Lesson:
     steps = []
     for number, step in enumerate(entry.step, 1):
         with _in_step(number):
-            scene = scene_from(step.scene, replace(fresh, tab="closed"))
+            scene = scene_from(step.scene, fresh.changed(tab="closed"))
             question = _question(step.question, scene) if step.question else None
             steps.append(Step(step.text, scene, question))
     return Lesson(entry.title, entry.summary, tuple(steps))

@@ -1,12 +1,13 @@
 """Version 1 of the format, as types. A field that is left out has the default of its class."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct, field
 
 from ...engine.model.recipe import Recipe
 from ...engine.smoothing import Rule
-from ...scene import Lens, Method, Tab, Unit
+from ...scene import Lens, Unit
+from ...scene.parts import run_settings
 
 FORMAT = "bnexplorer"
 VERSION = 1
@@ -69,36 +70,42 @@ class SmoothingEntry(Entry, kw_only=True):
     rule: Rule = "blend"
 
 
-class QuestionEntry(Entry, kw_only=True):
+_Settings: Any = defstruct(
+    "Settings",
+    [(name, type(default) | UnsetType, UNSET) for name, default in run_settings().items()],
+    bases=(Entry,),
+    kw_only=True,
+)
+
+
+class QueryEntry(_Settings):
     findings: dict[str, str | list[float] | RuledOutEntry] | UnsetType = UNSET
     interventions: dict[str, str] | UnsetType = UNSET
     smoothing: SmoothingEntry | UnsetType = UNSET
-    method: Method | UnsetType = UNSET
-    damping: float | UnsetType = UNSET
-    schedule: str | UnsetType = UNSET
+    method: str | UnsetType = UNSET
     step: int | UnsetType = UNSET
     sent: int | UnsetType = UNSET
     settle: bool | UnsetType = UNSET
 
 
-class SceneEntry(QuestionEntry, kw_only=True):
+class SceneEntry(QueryEntry):
     model: ModelEntry | UnsetType = UNSET
     title: str | UnsetType = UNSET
     description: str | UnsetType = UNSET
     unit: Unit | UnsetType = UNSET
     pace: float | UnsetType = UNSET
-    tab: Tab | UnsetType = UNSET
+    tab: str | UnsetType = UNSET
     lens: Lens | UnsetType = UNSET
     selected: str | UnsetType = UNSET
     other: str | UnsetType = UNSET
     arc: tuple[str, str] | UnsetType = UNSET
     explain: bool | UnsetType = UNSET
-    baseline: QuestionEntry | UnsetType = UNSET
+    baseline: QueryEntry | UnsetType = UNSET
     focus: str | UnsetType = UNSET
     reach: int | UnsetType = UNSET
     positions: dict[str, tuple[float, float]] | UnsetType = UNSET
 
 
-class Document(SceneEntry, kw_only=True):
+class SceneFile(SceneEntry, kw_only=True):  # type: ignore[call-arg]
     format: Literal["bnexplorer"]
     version: int

@@ -35,9 +35,9 @@ def test_the_curve_and_the_weights_equal_inference(rule, forced):
 def test_all_settings_and_finished_classifiers_are_saved_in_a_scene():
     finished = bnx.NaiveBayes.from_counts(COUNTS, defaults={"a": 1})
     for scene in [
-        Scene(COUNTS, smoothing=Smoothing(1, rule="sleipnir", **SETTINGS)),
-        Scene(COUNTS, smoothing=Smoothing(fallback=finished)),
-        Scene(finished, smoothing=Smoothing(defaults={"a": None, "b": "2"})),
+        Scene(COUNTS).changed(smoothing=Smoothing(1, rule="sleipnir", **SETTINGS)),
+        Scene(COUNTS).changed(smoothing=Smoothing(fallback=finished)),
+        Scene(finished).changed(smoothing=Smoothing(defaults={"a": None, "b": "2"})),
     ]:
         assert read_scene(write_scene(scene), "a.json") == scene
     assert scene.network().defaults == {2: 2}

@@ -1,0 +1,134 @@
+"""What the cards and arcs show. The canvas and SVG both draw this, and decide nothing more.
+
+Rows go by their place among all the network's states, and arcs by theirs in the diagram. A tone is
+a colour's name in `theme.css`.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..engine.arrays import Floats
+from ..engine.model.structure import Structure
+from .arrows import across, arrow, point_on
+from .diagram import Box, Diagram
+from .layout.placement import Route
+
+MESSAGES = (("pi", "π"), ("lambda", "λ"))
+"""The tone and the letter of what goes down an arc, and of what goes up."""
+
+_PERCENTAGES = np.array(
+    ["0+", *(f"{n / 10:.1f}" for n in range(1, 1000)), "100\N{MINUS SIGN}"], object
+)
+_CHIP_HEIGHT, _LETTER, _PADDING = 22, 11, 4
+_CHIP_DISTANCES = [
+    0,
+    *(side * it for it in (15, 30, 45, 60, 80, 100, 125, 150) for side in (1, -1)),
+]
+_CHIP_SHARES = [0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2, 0.9, 0.1]
+
+Shape = dict[str, Any]
+
+
+@dataclass
+class Marks:
+    """shares, figures: for each row, how far its bar reaches and the text at its end.
+    bar: the tone of the bars, but for the rows in `bars`.
+    moves: by row, its share in the baseline.
+    outlines, prefixes: by node, a tone; and text before its title.
+    arcs: a tone and extra width for those that stand out or fade.
+    news: [arc, tone, side, width] of a lane beside an arrow, the widest last.
+    slashes, lines, boxes, blocks, labels: plain shapes, drawn over all else in this order.
+    """
+
+    shares: list[float]
+    figures: list[str]
+    bar: str
+    bars: dict[int, str] = field(default_factory=dict)
+    moves: dict[int, float] = field(default_factory=dict)
+    stars: list[int] = field(default_factory=list)
+    outlines: dict[int, str] = field(default_factory=dict)
+    prefixes: dict[int, str] = field(default_factory=dict)
+    dimmed: list[int] = field(default_factory=list)
+    arcs: dict[int, tuple[str, float]] = field(default_factory=dict)
+    cut: list[int] = field(default_factory=list)
+    news: list[tuple[int, str, int, float]] = field(default_factory=list)
+    slashes: list[Shape] = field(default_factory=list)
+    lines: list[Shape] = field(default_factory=list)
+    boxes: list[Shape] = field(default_factory=list)
+    blocks: list[Shape] = field(default_factory=list)
+    labels: list[Shape] = field(default_factory=list)
+
+    def add_cut(self, place: int, route: Route) -> None:
+        self.cut.append(place)
+        point, direction = point_on(arrow(route)[0], 0.6)
+        for gap in -2.5, 2.5:
+            slant = 3 * direction + 7 * across(direction)
+            self.slashes.append(_line(point + gap * direction + [slant, -slant], "forced-line"))
+
+    def add_tag(self, card: Box, words: str, tone: str) -> None:
+        """On the card's top edge."""
+        width = 5.6 * len(words) + 12
+        tag = Box(card.right - width - 4, card.top - 10.5, width, 14)
+        self.boxes.append(_box(tag, tone))
+        self.labels.append(_label(tag.centre[0], tag.top + 7.5, words, 10, "surface"))
+
+    def add_chip(self, diagram: Diagram, route: Route, messages: Sequence[Floats]) -> None:
+        """An arc's two messages as small bars, if there is a place where they cover nothing."""
+        bar = min(6, 42 / len(messages[0]))
+        half = _LETTER + bar * len(messages[0]) + _PADDING
+        size = np.array([2 * half + _PADDING, _CHIP_HEIGHT])
+        taken = [(it.left, it.top, it.right, it.bottom) for it in diagram.boxes.values()]
+        taken += [(it["left"], it["top"], it["right"], it["bottom"]) for it in self.boxes]
+        if (found := _free_place(arrow(route)[0], size / 2 + 2, np.array(taken))) is None:
+            return
+        chip = Box(*(found[1] - size / 2), *size)
+        self.lines.append(_line(found, "muted"))
+        self.boxes.append(_box(chip, "card") | {"stroke": "card-line"})
+        for kind, (values, (tone, letter)) in enumerate(zip(messages, MESSAGES, strict=True)):
+            left, base = chip.left + _PADDING + kind * half, chip.bottom - _PADDING
+            self.labels.append(_label(left + 4.5, chip.centre[1], letter, 11, tone))
+            heights = 0.6 + values / values.max() * (_CHIP_HEIGHT - 2 * _PADDING - 0.6)
+            for at, height in enumerate(heights):
+                block = Box(left + _LETTER + at * bar, base - height, 0.8 * bar, height)
+                self.blocks.append(_box(block, tone))
+
+
+def percentages(beliefs: Floats, structure: Structure) -> list[str]:
+    """Only zero reads 0 and only certainty 100; what is merely near them is marked."""
+    figures = _PERCENTAGES[np.rint(1000 * beliefs).astype(int)]
+    possible = np.add.reduceat(beliefs > 0, structure.offsets[:-1], dtype=int)
+    figures[np.repeat(possible == 1, structure.sizes)] = "100"
+    figures[beliefs == 0] = "0"
+    return figures.tolist()
+
+
+def _free_place(line: Floats, reach: Floats, taken: Floats) -> tuple[Floats, Floats] | None:
+    """A point of the line, and the nearest centre beside it that is free."""
+    anchors = [point_on(line, share) for share in _CHIP_SHARES]
+    for aside, (anchor, direction) in product(_CHIP_DISTANCES, anchors):
+        centre = anchor + aside * across(direction)
+        if (
+            not ((taken[:, :2] < centre + reach) & (taken[:, 2:] > centre - reach))
+            .all(axis=1)
+            .any()
+        ):
+            return anchor, centre
+    return None
+
+
+def _line(points: Iterable[Floats], tone: str) -> Shape:
+    xs, ys = np.round([*points], 1).T.tolist()
+    return {"xs": xs, "ys": ys, "stroke": tone}
+
+
+def _box(box: Box, tone: str) -> Shape:
+    sides = {side: round(getattr(box, side), 1) for side in ("left", "top", "right", "bottom")}
+    return sides | {"fill": tone}
+
+
+def _label(x: float, y: float, text: str, size: float, tone: str) -> Shape:
+    return {"x": round(x, 1), "y": round(y, 1), "text": text, "size": size, "fill": tone}

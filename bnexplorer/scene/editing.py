@@ -1,0 +1,115 @@
+"""A scene with its network edited. What pointed at a node or a state follows it, or is dropped."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from ..engine.classifier import Smoothing
+from ..engine.model.edits import add_node
+from ..engine.model.evidence import RuledOut
+from ..engine.model.network import Network
+from .parts import Finding
+from .scene import Scene
+
+Corners = Mapping[str, tuple[float, float]]
+"""By node, the top left corner of its card as the scene is drawn."""
+
+MOST_HELD_IN_PLACE = 16
+NEW_CARD = (170, 130)
+"""The room that a new card takes, with space for arrows."""
+
+
+def edited(
+    scene: Scene,
+    edit: Callable[[Network], Network],
+    corners: Corners | None = None,
+    renamed: Mapping[str, str] | None = None,
+) -> Scene:
+    """With `corners`, cards keep their places though the graph changes."""
+    old = scene.network()
+    new, names = edit(old), renamed or {}
+    kept = {name: names.get(name, name) for name in old.names if names.get(name, name) in new}
+    reshaped = old.structure != new.structure
+    positions = dict(scene.view.positions)
+    if reshaped and corners and _keeps_places(scene):
+        positions = {name: corners[name] for name in kept if name in corners} | positions
+    alphas = {kept[name]: it for name, it in scene.query.smoothing.alphas.items() if name in kept}
+
+    def follow(name: str, finding: Finding) -> Finding | None:
+        return _followed(finding, old[name].states, new[kept[name]].states)
+
+    def carried(known: Mapping[str, Finding]) -> dict[str, Any]:
+        pairs = ((kept[name], follow(name, it)) for name, it in known.items() if name in kept)
+        return {name: finding for name, finding in pairs if finding is not None}
+
+    arc = scene.view.arc and (kept.get(scene.view.arc[0], ""), kept.get(scene.view.arc[1], ""))
+    comparable = [(n.name, n.states) for n in old] == [(n.name, n.states) for n in new]
+    return scene.asking(
+        model=new,
+        sample="",
+        edited=True,
+        smoothing=replace(scene.query.smoothing, alphas=alphas)
+        if old is scene.model
+        else Smoothing(),
+        findings=carried(scene.findings),
+        interventions=carried(scene.interventions),
+        positions={kept[name]: corner for name, corner in positions.items() if name in kept},
+        arc=arc if arc and arc[1] in new and arc[0] in new[arc[1]].parents else None,
+        entry=None if reshaped else scene.view.entry,
+        baseline=scene.baseline if comparable else None,
+        **{key: kept.get(getattr(scene.view, key)) for key in ("selected", "other", "focus")},
+    )
+
+
+def as_placed(scene: Scene, corners: Corners) -> Network:
+    """The network for a file: with its cards' places, if any has been moved."""
+    network = scene.network()
+    corners = {**corners, **scene.view.positions}
+    if not scene.view.positions or len(corners) < len(network):
+        return network
+    return network.with_node(*(node.replace(position=corners[node.name]) for node in network))
+
+
+def _keeps_places(scene: Scene) -> bool:
+    """A large automatic layout is made afresh, since its arrows need their lanes."""
+    network = scene.network()
+    placed = len(scene.view.positions) == len(network) or any(node.position for node in network)
+    return placed or len(network) <= MOST_HELD_IN_PLACE
+
+
+def _followed(finding: Finding, old: tuple[str, ...], new: tuple[str, ...]) -> Finding | None:
+    """One state has been renamed, added or removed, if any has."""
+    name_of = dict(zip(old, new, strict=True)) if len(old) == len(new) else {s: s for s in new}
+    if isinstance(finding, str):
+        return name_of.get(finding)
+    if isinstance(finding, RuledOut):
+        out = [name_of[str(state)] for state in finding.states if state in name_of]
+        return RuledOut(*out) if out else None
+    weights = {name_of.get(state): weight for state, weight in zip(old, finding, strict=True)}
+    return tuple(weights.get(state, max(finding)) for state in new)
+
+
+def with_new_node(
+    scene: Scene, corners: Corners | None, corner: tuple[float, float] | None = None
+) -> Scene:
+    """Selected, with its top left corner as given, or else in the first free place of a grid."""
+    name = unused_name("node", scene.network().names)
+    placed = _keeps_places(scene) and scene.view.focus is None
+    scene = edited(scene.changed(focus=None), lambda it: add_node(it, name), corners)
+    if not placed:
+        return scene.selecting(name)
+    taken = scene.view.positions.values()
+    places = ((NEW_CARD[0] * (n % 3), NEW_CARD[1] * (n // 3)) for n in count())
+    free = (
+        (x, y)
+        for x, y in places
+        if all(abs(x - left) >= NEW_CARD[0] or abs(y - top) >= NEW_CARD[1] for left, top in taken)
+    )
+    return scene.moved(name, *(corner or next(free))).selecting(name)
+
+
+def unused_name(stem: str, taken: Collection[str]) -> str:
+    return next(
+        name for number in count(len(taken) + 1) if (name := f"{stem}{number}") not in taken
+    )

@@ -1,0 +1,210 @@
+"""A visitor's table of cases, and what has been worked out from it. No widgets."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from ..cases.arrow import text_counts
+from ..cases.cells import MARKED, Blanks, StateCodes, is_blank
+from ..cases.files import Reading, Source, open_table
+from ..cases.learning import Assessment, assess, discovered, fit, learn
+from ..cases.learning.wording import describe_fit
+from ..cases.matching.cases import Matched, matched_chunks
+from ..cases.matching.nodes import match_columns
+from ..cases.matching.wording import Blanked, describe_matched
+from ..cases.scoring.streaming import OnRows, score_source
+from ..engine.batch import Scorer
+from ..engine.classifier import Smoothing
+from ..engine.errors import BNExplorerError, InvalidArgument, Remedy, TooLarge
+from ..engine.model.network import Network
+from ..engine.model.recipe import Recipe
+from ..engine.text.phrases import listed
+from ..scene import Scene
+from ..scene.editing import edited
+from .solver import MEMORY_LIMIT
+
+MOST_CELLS = 20_000_000
+OWN_STRUCTURE = "own"
+FIELDS = {
+    "sheet": "Sheet",
+    "header_line": "Header line",
+    "encoding": "Encoding",
+    "skip_lines": "Skip lines",
+    "decimal": "Decimal",
+    "blank": "Also blank",
+    "weights": "Weight",
+}
+"""The labels on the page, by the option that they set."""
+
+Report = Callable[[str, float | None], object]
+"""Hears what is being done and, if known, what share of it is done."""
+
+
+class Options(NamedTuple):
+    """What the visitor has said of the file, as `open_table`, `fit` and `learn` take it."""
+
+    sheet: str | None = None
+    header_line: int | None = None
+    encoding: str | None = None
+    skip_lines: str | None = None
+    decimal: Any = None
+    blank: tuple[str, ...] = ()
+    weights: str | bool | None = None
+    lenient: bool = False
+    keep_na: bool = False
+
+
+class Outcome(NamedTuple):
+    """network: as it was judged, so cut by any do(). notes: on the learning, if there was any."""
+
+    network: Network
+    cases: Matched
+    assessment: Assessment | None
+    notes: list[str]
+    taken: list[str]
+    """How the weights, the numbers and the blanks were taken."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """The file is kept as it came, and read again for each job.
+
+    network: the one whose names found the header and the sheet.
+    problem: why it could not be read with these options.
+    """
+
+    filename: str
+    data: bytes
+    network: Network
+    options: Options = field(default_factory=Options)
+    columns: list[str] = field(default_factory=list)
+    rows: int = 0
+    reading: Reading = field(default_factory=Reading)
+    blanked: Blanked = field(default_factory=Blanked)
+    problem: BNExplorerError | None = None
+
+    def surveyed(self) -> "Cases":
+        """With what a reading of the whole file finds."""
+        bare = Cases(self.filename, self.data, self.network, self.options)
+        rows, marks = 0, Counter[tuple[str, str]]()
+        try:
+            with self._opened() as source:
+                for chunk in source.chunks:
+                    rows += len(chunk.cells)
+                    _require_room(rows, len(source.schema))
+                    for name, column in zip(source.schema.names, chunk.cells.columns, strict=True):
+                        found = text_counts(column, Blanks(source.conventions).numbers)
+                        marks.update({(name, text): count for text, count in found.items()})
+            if not rows:
+                raise InvalidArgument(f"{self.filename} has no cases under its header.")
+        except BNExplorerError as error:
+            return replace(bare, reading=_bare_reading(self.data), problem=error)
+        blanked = self._blanked(marks, source)
+        return replace(
+            bare, columns=source.schema.names, rows=rows, reading=source.reading, blanked=blanked
+        )
+
+    def matched(self, network: Network) -> Matched:
+        _require_room(self.rows, len(network))
+        lenient, weights = self.options.lenient, self.options.weights
+        with self._opened() as source:
+            chunks = source.at_least_one_chunk()
+            return matched_chunks(network, chunks, source.conventions, lenient, weights)
+
+    def judged(self, scene: Scene, target: str, report: Report) -> Outcome:
+        network = scene.network().do(scene.interventions)
+        cases = self.matched(network)
+        forced = listed([f"{node} = {state}" for node, state in scene.interventions.items()])
+        notes = [f"Scored under do({forced})."] if forced else []
+        found = assess(network, cases, target, **_options(report, "Scoring"))
+        return Outcome(network, cases, found, notes, describe_matched(cases))
+
+    def learned(
+        self, scene: Scene, structure: str, target: str | None, report: Report
+    ) -> tuple[Scene, Outcome]:
+        def iterated(iteration: int, _: float) -> None:
+            report(f"Learning: iteration {iteration} of EM", None)
+
+        report("Learning", None)
+        options: dict[str, Any] = {"progress": iterated, "memory_limit": MEMORY_LIMIT}
+        if structure == OWN_STRUCTURE:
+            if scene.interventions:
+                raise InvalidArgument("Take do() back first: a forced node cannot be learned.")
+            cases = self.matched(network := scene.network())
+            found = fit(network, cases, **options)
+            scene = edited(scene, lambda _: found.network)
+        else:
+            with self._opened() as source:
+                choices = self.options.keep_na, self.options.weights
+                table = discovered(source.rows(), target, Recipe.bins, *choices)
+            found, cases = learn(table, target, structure, **options), table.cases
+            scene, target = (
+                Scene(found.network).changed(title=self.filename, edited=True),
+                table.target,
+            )
+        assessment = None
+        if target is not None:
+            assessment = assess(
+                found.network, cases, target, **_options(report, "Holding rows out")
+            )
+        notes = [*describe_fit(found), *found.doubts]
+        outcome = Outcome(found.network, cases, assessment, notes, describe_matched(cases))
+        return scene.changed(smoothing=Smoothing(1.0), tab="cases"), outcome
+
+    def scored(self, network: Network, target: str, progress: OnRows) -> bytes:
+        """As `bnexplorer score` writes it."""
+        output, scorer = BytesIO(), Scorer(network, [target], memory_limit=MEMORY_LIMIT)
+        with self._opened() as source:
+            score_source(scorer, source, output, self.options.lenient, progress)
+        return output.getvalue()
+
+    def _opened(self) -> AbstractContextManager[Source]:
+        options = {key: getattr(self.options, key) for key in FIELDS if key != "weights"}
+        return open_table(BytesIO(self.data), self.filename, network=self.network, **options)
+
+    def _blanked(self, marks: Counter[tuple[str, str]], source: Source) -> Blanked:
+        blanks, nodes, count = Blanks(source.conventions), {}, 0
+        with suppress(BNExplorerError):
+            used = match_columns(self.network, source.schema.names).used
+            nodes = {column: self.network[node] for node, column in used.items()}
+        for (column, text), cells in marks.items():
+            if blanks.named(text) or is_blank(text):
+                code = StateCodes(nodes[column], blanks=blanks) if column in nodes else blanks.code
+                count += cells * (code(text) == MARKED)
+        return Blanked(count, (*blanks.met,))
+
+
+def as_question(error: BNExplorerError) -> str | None:
+    """An error in the page's words, if one of the fields can answer it."""
+
+    def field_of(remedy: Remedy) -> str | None:
+        value = "none" if remedy.value is False else remedy.value
+        label = FIELDS.get(remedy.option)
+        return label and (label if value is None else f"{label} “{value}”")
+
+    return error.worded(field_of) if any(map(field_of, error.remedies)) else None
+
+
+def _bare_reading(data: bytes) -> Reading:
+    """Enough to offer the right fields for a file that could not be read."""
+    from ..cases.files.workbook import sheet_names  # openpyxl is slow to import
+
+    with suppress(BNExplorerError):
+        return Reading("workbook", sheets=(*sheet_names(BytesIO(data)),))
+    return Reading("text")
+
+
+def _options(report: Report, doing: str) -> dict[str, Any]:
+    report(doing, 0)
+    return {"progress": lambda share: report(doing, share), "memory_limit": MEMORY_LIMIT}
+
+
+def _require_room(rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS:
+        raise TooLarge(
+            f"The page takes tables of up to {MOST_CELLS:,} cells. The commands score, fit and "
+            "judge have no such limit."
+        )

@@ -1,0 +1,72 @@
+"""One query answered exactly, with what more can be said of it on request."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from math import fsum, log
+from typing import NamedTuple
+
+from ..engine.errors import ImpossibleEvidence, TooLarge
+from ..engine.exact import JunctionTree
+from ..engine.model.beliefs import Beliefs
+from ..engine.model.evidence import Evidence, resolve
+from ..engine.model.network import Network
+
+
+class Explanation(NamedTuple):
+    """The most probable state of all nodes together, and its log probability given findings."""
+
+    states: list[int]
+    log_probability: float
+
+
+class Inquiry:
+    """network: with the interventions applied. forced: their states, by node number.
+
+    exact: None if `impossible`, or if the query would pass the memory limit.
+    """
+
+    def __init__(
+        self, network: Network, evidence: Evidence, forced: Mapping[str, str], memory_limit: float
+    ) -> None:
+        self.network = network.do(forced) if forced else network
+        self.forced = {network.index(n): network[n].index(state) for n, state in forced.items()}
+        self.evidence, self.memory_limit = evidence, memory_limit
+        self.findings = resolve(self.network, evidence)
+        self.exact: Beliefs | None = None
+        self.impossible: ImpossibleEvidence | None = None
+        self._tree = JunctionTree(self.network, memory_limit)
+        try:
+            self.exact = self._tree.beliefs(evidence)
+        except ImpossibleEvidence as error:
+            self.impossible = error
+        except TooLarge:
+            pass
+
+    @property
+    def too_large(self) -> bool:
+        return self.exact is None and self.impossible is None
+
+    @cached_property
+    def explanation(self) -> Explanation | None:
+        if self.exact is None or self.exact.log_evidence is None:
+            return None
+        try:
+            best = self._tree.most_probable(self.evidence)
+        except TooLarge:
+            return None
+        network = self.network
+        states = [node.index(best[node.name]) for node in network]
+        logs = [
+            node.log_table[*(states[member] for member in family)]
+            for node, family in zip(network, network.structure.families, strict=True)
+        ]
+        logs += [log(weights[states[n]]) for n, weights in self.findings.likelihoods.items()]
+        return Explanation(states, min(fsum(logs) - self.exact.log_evidence, 0))
+
+    def conditions(self, *pair: str | None) -> tuple[list[str], list[str]]:
+        """The given and the softly observed nodes, but for the pair, which would be cut off."""
+        given, soft = (
+            [name for number in numbers if (name := self.network.names[number]) not in pair]
+            for numbers in (self.findings.observed | self.forced, self.findings.likelihoods)
+        )
+        return given, soft

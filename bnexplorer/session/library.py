@@ -1,0 +1,40 @@
+"""What the Open menu and the Lessons tab offer. It is made once, and visitors share it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from ..formats.samples import samples
+from ..formats.scenes.lessons import sample_lessons
+from ..scene import Scene
+from ..scene.lessons import Lesson
+
+
+class Offer(NamedTuple):
+    scene: Scene
+    group: str
+
+    @property
+    def summary(self) -> str:
+        description = self.scene.description or getattr(self.scene.model, "description", "")
+        return re.split(r"(?<=[.?!]) ", description)[0][:200]
+
+
+@dataclass(frozen=True)
+class Library:
+    """Both by name. `first` is the model that a visitor starts on."""
+
+    models: Mapping[str, Offer]
+    lessons: Mapping[str, Lesson]
+    first: str
+
+    def scene(self, name: str) -> Scene:
+        return self.models[name].scene.changed(lineage=object())
+
+
+@cache
+def built_in() -> Library:
+    models = {sample.name: Offer(sample.scene(), "Samples") for sample in samples()}
+    return Library(models, sample_lessons(), "asia")

@@ -1,0 +1,160 @@
+"""An answer as the marks on its graph."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
+from math import sqrt
+
+import numpy as np
+
+from ..drawing.layout.hub import FEWEST_IN_A_GRID, hub_of, is_fan
+from ..drawing.marks import MESSAGES, Marks, percentages
+from ..engine.arrays import Bools
+from ..engine.text.figures import rough
+from .answer import Answer, Emphasis
+from .timeline import Moment
+
+MOST_NEWS = 200
+MOST_CHIPS = 12
+LEAST_MOVE = 0.005
+ERROR_WORTH_SHOWING = 1e-3
+
+
+def marks_of(answer: Answer) -> Marks:
+    marks = _rows(answer)
+    _outline(marks, answer)
+    error = answer.error.size if answer.error else 0
+    emphasis = answer.tab.emphasis(answer) or (
+        error > ERROR_WORTH_SHOWING and loop_emphasis(answer)
+    )
+    if answer.moment:
+        _add_news(marks, answer, answer.moment)
+    _emphasise(marks, answer, emphasis or Emphasis())
+    if answer.moment:
+        _add_chips(marks, answer, answer.moment)
+    return marks
+
+
+def wedges_of(answer: Answer) -> list[float | None]:
+    """The exact shares, where the bars are another method's."""
+    if not answer.approximate or answer.exact is None:
+        return []
+    return np.where(_is_known(answer), None, answer.exact.flat.round(9)).tolist()  # type: ignore[call-overload]
+
+
+def loop_emphasis(answer: Answer) -> Emphasis | None:
+    if not (answer.loop and answer.error):
+        return None
+    tag = answer.error.node, f"off by {rough(answer.error.size)}", "danger"
+    return Emphasis((), [*pairwise([*answer.loop, answer.loop[0]])], "danger", [tag])
+
+
+def _is_known(answer: Answer) -> Bools:
+    """For each row, whether its node is observed or forced."""
+    known = np.zeros(len(answer.network), dtype=bool)
+    known[[*answer.findings.observed, *answer.inquiry.forced]] = True
+    return known.repeat(answer.network.structure.sizes) if len(known) else known
+
+
+def _rows(answer: Answer) -> Marks:
+    network, forced, beliefs = answer.network, answer.inquiry.forced, answer.beliefs
+    first = network.structure.offsets.tolist()
+    marks = Marks(
+        [0] * first[-1],
+        ["\N{EN DASH}"] * first[-1],
+        "approximate-bar" if answer.approximate else "bar",
+    )
+    if beliefs:
+        marks.shares = beliefs.flat.round(9).tolist()
+        marks.figures = percentages(beliefs.flat, network.structure)
+        if then := answer.baseline and answer.baseline.beliefs:
+            moved = np.flatnonzero(
+                (abs(beliefs.flat - then.flat) >= LEAST_MOVE) & ~_is_known(answer)
+            )
+            marks.moves = dict(zip(moved.tolist(), then.flat[moved].round(9).tolist(), strict=True))
+    for node, likelihood in answer.findings.likelihoods.items():
+        marks.prefixes[node] = "≈ "
+        for state in np.flatnonzero(likelihood == 0).tolist():
+            marks.figures[first[node] + state] = "✕"
+    known = answer.findings.observed | forced
+    for node, state in known.items():
+        at, name = first[node] + state, network.names[node]
+        marks.shares[at], marks.bars[at] = 1, "forced-bar" if node in forced else "observed-bar"
+        marks.figures[at] = (
+            "do" if node in forced else "✓" if name in answer.scene.findings else "def."
+        )
+        if answer.impossible and name in answer.impossible.findings:
+            marks.bars[at] = "danger-wash"
+    best = answer.explanation.states if answer.explanation else []
+    marks.stars = [first[node] + state for node, state in enumerate(best) if node not in known]
+    return marks
+
+
+def _outline(marks: Marks, answer: Answer) -> None:
+    view, indices = answer.scene.view, answer.network.indices
+    tones = {
+        "observed-line": answer.findings.nodes,
+        "forced-line": [*answer.inquiry.forced],
+        "accent": indices([name for name in (view.selected, view.other) if name is not None]),
+        "danger": indices(answer.impossible.findings if answer.impossible else ()),
+    }
+    marks.outlines = {node: tone for tone, nodes in tones.items() for node in nodes}
+
+
+def _emphasise(marks: Marks, answer: Answer, emphasis: Emphasis) -> None:
+    network, diagram, view = answer.uncut, answer.diagram, answer.scene.view
+    marks.dimmed = network.indices(emphasis.dimmed)
+    faded, structure = set(marks.dimmed), network.structure
+    # A hub's arcs would hide those that tell something.
+    if (
+        len(network) > FEWEST_IN_A_GRID
+        and not is_fan(structure)
+        and (hub := hub_of(structure)) is not None
+    ):
+        faded.add(hub)
+    is_lit = view.selected is not None and not (emphasis.traced or marks.news)
+    lit = network.index(view.selected or "") if is_lit else None
+    if faded or is_lit or answer.inquiry.forced:
+        for place, (ends, route) in enumerate(diagram.routes.items()):
+            if ends[1] in answer.inquiry.forced:
+                marks.add_cut(place, route)
+            elif lit in ends:
+                marks.arcs[place] = "accent", 0.7
+            elif not faded.isdisjoint(ends):
+                marks.arcs[place] = "card-line", 0
+    marks.arcs |= dict.fromkeys(_places(answer, emphasis.traced), (emphasis.tone, 1.6))
+    marks.arcs |= dict.fromkeys(_places(answer, [view.arc] if view.arc else []), ("accent", 1.6))
+    for name, words, tone in emphasis.tags:
+        if card := diagram.boxes.get(network.index(name)):
+            marks.add_tag(card, words, tone)
+
+
+def _add_news(marks: Marks, answer: Answer, moment: Moment) -> None:
+    places = answer.diagram.arc_places
+    for it in islice((it for it in moment.snapshot.news() if it[:2] in places), MOST_NEWS):
+        width = round(0.8 + 4.2 * sqrt(it.size), 3)
+        marks.news.insert(0, (places[it[:2]], MESSAGES[it.upward][0], 1 - 2 * it.upward, width))
+
+
+def _add_chips(marks: Marks, answer: Answer, moment: Moment) -> None:
+    """For the selected arc, or for those of the selected node."""
+    view, network = answer.scene.view, answer.network
+    arcs = [view.arc] if view.arc else []
+    if view.selected:
+        children = network.structure.children[network.index(view.selected)]
+        arcs = [(parent, view.selected) for parent in network[view.selected].parents]
+        arcs += [(view.selected, network.names[child]) for child in children[:MOST_CHIPS]]
+    for parent, child in arcs[:MOST_CHIPS]:
+        route = answer.diagram.routes.get((network.index(parent), network.index(child)))
+        if (
+            route
+            and parent in network[child].parents
+            and (held := moment.snapshot.held(parent, child))
+        ):
+            marks.add_chip(answer.diagram, route, held)
+
+
+def _places(answer: Answer, pairs: Iterable[Sequence[str]]) -> list[int]:
+    """Of the arcs that are drawn between these nodes, whichever way they point."""
+    places = answer.diagram.arc_places
+    ends = [answer.network.indices(pair) for pair in pairs]
+    return [places[arc] for a, b in ends for arc in ((a, b), (b, a)) if arc in places]

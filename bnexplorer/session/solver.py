@@ -1,0 +1,138 @@
+"""From a scene to its answer, repeating only what a change has undone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from threading import Lock
+from typing import Any, TypeVar
+
+from ..drawing.diagram import Diagram, diagram
+from ..drawing.layout import SCREEN, Room
+from ..engine.errors import ImpossibleEvidence, TooLarge
+from ..engine.methods import METHODS
+from ..engine.model.network import Network
+from ..scene import Scene
+from .answer import Answer, Inference, TabNeeds
+from .inquiry import Inquiry
+from .timeline import Moment, Timeline
+
+MEMORY_LIMIT = 500_000_000
+"""Bytes for one exact query: less than the library allows, because visitors share a server."""
+
+MOST_NODES = 5000
+PANEL_WIDTH = 350
+
+_Result = TypeVar("_Result")
+
+
+class Solver:
+    """Answers one visitor's scenes, from any thread. The first of `tabs` opens for a selection."""
+
+    def __init__(
+        self, memory_limit: float = MEMORY_LIMIT, tabs: Sequence[type[TabNeeds]] = ()
+    ) -> None:
+        self._memory_limit, self.tabs = memory_limit, tabs
+        self._lock = Lock()
+        self._results: dict[str, tuple[object, Any]] = {}
+
+    def fresh(self) -> "Solver":
+        """To try another model while this one goes on working."""
+        return Solver(self._memory_limit, self.tabs)
+
+    def solve(self, scene: Scene) -> Answer:
+        with self._lock:
+            uncut, inference, pinned = self._network(scene), self._infer(scene), scene.baseline
+            drawn = self._diagram(scene, uncut)
+            answer = Answer(
+                **vars(inference),
+                scene=scene,
+                uncut=uncut,
+                diagram=drawn,
+                tab=self._open_tab(scene, drawn),
+                baseline=self._kept("baseline", pinned, lambda: self.fresh()._infer(pinned))
+                if pinned
+                else None,
+                explanation=inference.inquiry.explanation if scene.view.explain else None,
+            )
+            keep = partial(self._kept, f"tab {answer.tab.name}")
+            return replace(answer, work=answer.tab.work(answer, keep))
+
+    def selecting(self, scene: Scene, node: str | None, arc: tuple[str, str] | None) -> Scene:
+        """With a tab open that shows the selection."""
+        kind = "arc" if arc else "node" if node is not None else None
+        is_shown = kind in (None, *self._open_tab(scene, None).follows) or not self.tabs
+        return scene.selecting(node, arc).changed(
+            tab=scene.view.tab if is_shown else self.tabs[0].name
+        )
+
+    def _open_tab(self, scene: Scene, drawn: Diagram | None) -> type[TabNeeds]:
+        offered: list[type[TabNeeds]] = [
+            TabNeeds,
+            *(tab for tab in self.tabs if tab.is_offered(scene)),
+        ]
+        chosen = [tab for tab in offered if tab.name == scene.view.tab]
+        return [*chosen, *(tab for tab in offered if tab.opens_first(scene, drawn)), TabNeeds][0]
+
+    def _kept(self, name: str, key: object, compute: Callable[[], _Result]) -> _Result:
+        """The last result so named, unless its key has changed."""
+        if name not in self._results or self._results[name][0] != key:
+            self._results[name] = key, compute()
+        return self._results[name][1]
+
+    def _network(self, scene: Scene) -> Network:
+        return drawable(self._kept("network", (scene.model, scene.query.smoothing), scene.network))
+
+    def _diagram(self, scene: Scene, network: Network) -> Diagram:
+        part = scene.view.focus, scene.view.reach, _room(scene)
+        tidy = self._kept("tidy", (_looks(network), part), lambda: diagram(network, *part))
+        if scene.view.focus or not scene.view.positions:
+            return tidy
+        corners = {network.index(name): corner for name, corner in scene.view.positions.items()}
+        return self._kept("moved", (tidy, corners), lambda: tidy.moved(corners))
+
+    def _infer(self, scene: Scene) -> Inference:
+        asked = self._network(scene), scene.findings, scene.interventions
+        inquiry = self._kept("inquiry", asked, lambda: Inquiry(*asked, self._memory_limit))
+        if inquiry.too_large and not METHODS[scene.run.method].stepper:
+            scene = scene.at_step(0, settle=True)
+        method = METHODS[scene.run.method]
+        if inquiry.impossible or not method.stepper:
+            return Inference(inquiry, method, None, inquiry.impossible)
+        try:
+            goal = inquiry, scene.run, scene.view.unit
+            moment = self._kept("moment", goal, lambda: self._go(scene, inquiry))
+        except ImpossibleEvidence as error:
+            return Inference(inquiry, method, None, error)
+        return Inference(inquiry, method, moment, None)
+
+    def _go(self, scene: Scene, inquiry: Inquiry) -> Moment:
+        run = scene.run
+
+        def start() -> Timeline:
+            stepper = METHODS[run.method].start(inquiry.network, inquiry.evidence, run.settings)
+            return Timeline(stepper, inquiry.exact)
+
+        timeline = self._kept("timeline", (inquiry, run.method, run.settings), start)
+        if run.settle:
+            return timeline.moment(timeline.settled_step(run.step), 0, by_part=False)
+        return timeline.moment(run.step, run.sent, by_part=scene.view.unit == "message")
+
+
+def drawable(network: Network) -> Network:
+    if len(network) > MOST_NODES:
+        raise TooLarge(
+            f"A picture holds up to {MOST_NODES:,} nodes, and this model has "
+            f"{len(network):,}. Queries and scores have no such limit."
+        )
+    return network
+
+
+def _looks(network: Network) -> object:
+    """All that a diagram and its cards depend on."""
+    return [(node.name, node.title, node.states, node.parents, node.position) for node in network]
+
+
+def _room(scene: Scene) -> Room:
+    """What the panels that are usually open leave. It ignores those that are, so no card jumps."""
+    panels = 2 if scene.view.lesson else bool(scene.view.focus or scene.has_counts)
+    return SCREEN[0] - panels * PANEL_WIDTH, SCREEN[1]

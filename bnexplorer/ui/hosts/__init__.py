@@ -1,0 +1,1 @@
+"""What shows a session: a Panel server or a notebook."""

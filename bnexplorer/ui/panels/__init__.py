@@ -1,1 +1,0 @@
-"""One panel a module, each with the script of the same name that draws it."""

@@ -1,0 +1,126 @@
+"""How scenes come and go: Open, Share, links, and the copy that outlasts a reload."""
+
+from functools import partial
+from typing import Any
+
+from ...engine.errors import InvalidArgument
+from ...engine.model.network import Network
+from ...formats import holds_cases, read_scene
+from ...formats.files import plain_name, read_named
+from ...formats.networks.uai import read_evidence
+from ...formats.scenes import write_scene
+from ...formats.scenes.links import link_fragment, packed_scene, read_link, unpacked_scene
+from ...scene import Scene
+from ...session.answer import Answer
+from ...session.parts import Part
+from ...session.picture import draw_scene
+from ...session.uploads import load_cases, uploaded
+
+
+class Opener(Part):
+    name = "opener"
+    styles = ("shell/menu.css",)
+
+    def refresh(self) -> None:
+        """The menu never changes, and is needed even before there is an answer."""
+        if self.name not in self._screen.shown:
+            samples = [
+                {"name": name, "title": it.scene.title, "summary": it.summary, "group": it.group}
+                for name, it in self._controller.library.models.items()
+            ]
+            self.display({"samples": samples, "limit": self._controller.host.upload_limit})
+
+    def on_new(self) -> None:
+        self._controller.open(lambda: Scene(Network(name="New network")).changed(tab="edit"))
+
+    def on_sample(self, name: str) -> None:
+        self._controller.open(lambda: self._controller.library.scene(name))
+
+    def on_upload(self, filename: str, size: int, content: str) -> None:
+        data = uploaded(self._controller, filename, size, content)
+        controller, scene, doing = self._controller, self._scene, f"Opening {filename}"
+
+        def take(is_table: bool) -> None:
+            if is_table:
+                load_cases(controller, data, filename, tab="cases")
+            elif plain_name(filename).endswith(".evid"):
+                controller.open(lambda: _with_evid(scene, data, filename), doing)
+            else:
+                controller.open(lambda: read_scene(data, filename), doing)
+
+        controller.errand(lambda: holds_cases(data, filename), take, doing)
+
+
+def _with_evid(scene: Scene, data: bytes, filename: str) -> Scene:
+    """UAI's findings, which go by number, on the network that is shown."""
+    case = read_named(partial(read_evidence, network=scene.network()), data, filename)
+    found = scene.cleared().with_findings(case.findings)
+    return found.changed(description=" ".join(case.remarks) or scene.description)
+
+
+class Share(Part):
+    """Ways to take the scene away: as a link, a file or a picture."""
+
+    name = "share"
+    styles = Opener.styles
+
+    def on_link(self) -> None:
+        scene = self._as_shown()
+        self._controller.errand(
+            lambda: link_fragment(scene), lambda fragment: self.post(fragment=fragment)
+        )
+
+    def on_save(self) -> None:
+        scene = self._as_shown()
+        self.download(".json", lambda: write_scene(scene))
+
+    def on_picture(self, suffix: str, theme: str) -> None:
+        """The browser turns the SVG into a PNG."""
+        scene, answer = self._as_shown(), self._controller.answer
+        if answer and answer.impossible:
+            raise InvalidArgument("There are no beliefs to draw until a finding is taken back.")
+        self.download(
+            suffix, lambda: draw_scene(scene, theme, self._controller.solver.fresh()).encode()
+        )
+
+    def _as_shown(self) -> Scene:
+        """With the step at which a run stopped, which may have depended on the clock."""
+        answer, scene = self._controller.answer, self._scene
+        return scene.at_step(answer.step) if answer and scene.run.settle else scene
+
+
+class Keeper(Part):
+    """Has the browser keep a copy of edited work, and takes it back after a reload."""
+
+    name = "keeper"
+
+    _edits = 0
+    _kept: object = None
+    """The lineage of the copy, which must follow an undo back to before the first edit."""
+    _last: Scene | None = None
+
+    def describe(self, answer: Answer) -> dict[str, Any]:
+        scene = answer.scene
+        # Play would otherwise ask for a copy at every step.
+        if scene is not self._last and not self._controller.playing:
+            self._last, self._edits = scene, self._edits + 1
+        if scene.origin.edited:
+            self._kept = scene.origin.lineage
+        return {"edited": scene.origin.lineage is self._kept, "edits": self._edits}
+
+    def on_link(self, fragment: str) -> None:
+        self._controller.open(lambda: read_link(fragment))
+
+    def on_copy(self) -> None:
+        scene = self._scene
+        self._controller.errand(
+            lambda: packed_scene(scene), lambda text: self.post(copy=text), doing=""
+        )
+
+    def on_restore(self, copy: str) -> None:
+        self._controller.open(lambda: unpacked_scene(copy).changed(edited=True))
+
+    def on_full(self) -> None:
+        self._controller.notify(
+            "This work is too large for the browser to keep over a reload. Save it from Share."
+        )

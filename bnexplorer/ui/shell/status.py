@@ -1,0 +1,59 @@
+"""The line under the graph, and the alerts that cover it."""
+
+from typing import Any
+
+from ...session import wording
+from ...session.answer import Answer
+from ...session.parts import Part
+
+
+class Status(Part):
+    name = "status"
+
+    def describe(self, answer: Answer) -> dict[str, Any]:
+        tone = "approximate" if answer.approximate else "exact"
+        return {
+            "text": wording.status(answer),
+            "tone": "impossible" if answer.impossible else tone,
+            "legend": {
+                "news": answer.moment is not None and not answer.finished,
+                "exact": answer.approximate and answer.exact is not None,
+                "baseline": answer.baseline is not None,
+                "explanation": answer.explanation is not None,
+            },
+            "findings": len(answer.scene.findings) + len(answer.scene.interventions),
+            "hint": answer.scene.view.lesson is None
+            and not answer.approximate
+            and not answer.tab.edits,
+            "busy": self._controller.busy,
+        }
+
+    def on_clear(self) -> None:
+        self._controller.change(self._scene.cleared())
+
+
+class Alerts(Part):
+    """What needs attention: a refused request, or findings that contradict each other."""
+
+    name = "alerts"
+
+    def refresh(self) -> None:
+        controller = self._controller
+        self.display(
+            {
+                "notice": controller.notice,
+                "contradiction": wording.contradiction(controller.answer)
+                if controller.answer
+                else "",
+                "canUndo": bool(controller.history.earlier),
+            }
+        )
+
+    def on_undo(self) -> None:
+        self._controller.undo()
+
+    def on_clear(self) -> None:
+        self._controller.change(self._scene.cleared())
+
+    def on_dismiss(self) -> None:
+        self._controller.notify("")

@@ -1,0 +1,264 @@
+"""The Cases tab: score a table or learn from it, and judge the result."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ....cases.matching.nodes import match_columns
+from ....engine.errors import BNExplorerError
+from ....engine.model.network import Network
+from ....engine.text.phrases import counted
+from ....scene import Scene
+from ....session.answer import Answer
+from ....session.parts import Tab
+from ....session.uploads import load_cases, uploaded
+
+# Arrow is slow to import, and most visitors bring no table.
+if TYPE_CHECKING:
+    from ....session.casework import Cases, Outcome, Report
+
+_CANCELLED = "Cancelled. Nothing was changed."
+
+
+class CasesTab(Tab):
+    name = "cases"
+    styles = ("web/tab.css", "web/chart.css")
+
+    _outcome: "tuple[Cases, Outcome] | None" = None
+    """With the table that it is of."""
+    _question: "tuple[Cases, str] | None" = None
+    """Why the last job stopped, if a field can answer that."""
+    _figures: dict[str, Any] | None = None
+    """The outcome as it is shown, which for a large table is too slow for the event loop."""
+    _progress: tuple[str, float | None] | None = None
+    _cancelled = False
+    _target: str | None = None
+    _target_is_for: bytes | None = None
+    _state: str | None = None
+    _order = "mistakes"
+    _row: int | None = None
+
+    def refresh(self) -> None:
+        super().refresh()
+        cases, answer = self._controller.cases, self._controller.answer
+        # Another network's names may find another header or sheet.
+        if cases and answer and self.is_open(answer) and cases.network.names != answer.uncut.names:
+            with suppress(BNExplorerError):
+                match_columns(answer.uncut, cases.columns)
+                return
+            self._read_again(replace(cases, network=answer.uncut))
+
+    def describe(self, answer: Answer) -> dict[str, Any]:
+        cases, network = self._controller.cases, answer.uncut
+        if cases is None:
+            return {"limit": self._controller.host.upload_limit}
+        from ....cases.matching.wording import describe_columns
+        from ....session.casework import as_question
+        from .reading import describe_reading
+
+        outcome = self._present()
+        question = self._question[1] if self._question and self._is_of(self._question[0]) else None
+        shown = {
+            "limit": self._controller.host.upload_limit,
+            "file": cases.filename,
+            "reading": describe_reading(cases, outcome),
+            "question": question,
+        }
+        if cases.problem:
+            return shown | {"question": as_question(cases.problem) or cases.problem.cause}
+        try:
+            match = match_columns(network, cases.columns)
+            matching, used = describe_columns(match, outcome and outcome.cases.weights), match.used
+        except BNExplorerError as error:
+            matching, used = [error.cause], {}
+        targets = list(dict.fromkeys([*(network.names if used else []), *cases.columns]))
+        targets = [name for name in targets if name in used or name not in used.values()]
+        if self._target not in targets or self._target_is_for is not cases.data:
+            self._target_is_for = cases.data
+            self._target = _likely_target(answer, cases.columns, used)
+        return shown | {
+            "file": f"{cases.filename}: {counted(cases.rows, 'row')}",
+            "matched": f"{len(used):,} of {len(cases.columns):,} columns match this network",
+            "matching": matching,
+            "targets": targets,
+            "target": self._target,
+            "canScore": bool(used) and self._target in network,
+            "progress": self._progress,
+            "outcome": outcome and self._figures,
+            "stale": outcome is not None and outcome.network != answer.network,
+            "row": self._row,
+        }
+
+    def on_upload(self, filename: str, size: int, content: str) -> None:
+        load_cases(self._controller, uploaded(self._controller, filename, size, content), filename)
+
+    def on_option(self, option: str, value: Any) -> None:
+        from .reading import with_option
+
+        cases = self._cases
+        self._read_again(replace(cases, options=with_option(cases.options, option, value)))
+
+    def on_choose(self, **choices: Any) -> None:
+        for key in choices.keys() & {"target", "state", "order"}:
+            setattr(self, f"_{key}", choices[key])
+        outcome, asked = self._present(), (self._state, self._order)
+
+        def show(figures: dict[str, Any]) -> None:
+            if outcome is self._present() and asked == (self._state, self._order):
+                self._figures = figures
+                self.redescribe()
+
+        if outcome and "target" not in choices:
+            self._controller.errand(lambda: _described(outcome, *asked), show, doing="")
+        else:
+            self.redescribe()
+
+    def on_score(self) -> None:
+        cases, scene, target = self._cases, self._scene, self._target or ""
+        self._work(lambda report: (None, cases.judged(scene, target, report)))
+
+    def on_learn(self, structure: str) -> None:
+        cases, scene, target = self._cases, self._scene, self._target
+        if (
+            structure != "own"
+            and target in (network := scene.network())
+            and target not in cases.columns
+        ):
+            target = match_columns(network, cases.columns).used.get(target or "", target)
+        self._work(lambda report: cases.learned(scene, structure, target, report))
+
+    def on_cancel(self) -> None:
+        self._cancelled = True
+
+    def on_row(self, row: int) -> None:
+        """The case as findings, but for the target."""
+        outcome, network = self._present(), self._scene.network()
+        if (
+            outcome is None
+            or outcome.assessment is None
+            or not _same_nodes(outcome.network, network)
+        ):
+            return
+        target, states = outcome.assessment.given.target.name, outcome.cases.seen.states[:, row]
+        nodes = [(network.nodes[number], states[number]) for number in np.flatnonzero(states >= 0)]
+        findings = {node.name: node.states[state] for node, state in nodes if node.name != target}
+        self._row = row
+        forced = self._scene.interventions
+        scene = self._scene.with_findings({k: it for k, it in findings.items() if k not in forced})
+        self._controller.change(scene.changed(selected=target, arc=None, other=None))
+
+    def on_download(self) -> None:
+        cases, outcome = self._cases, self._present()
+
+        def stop_if_abandoned(*_: object) -> None:
+            if self._controller.abandoned:
+                raise BNExplorerError(_CANCELLED)
+
+        def scored(network: Network, target: str) -> bytes:
+            with self._controller.host.turn(stop_if_abandoned):
+                return cases.scored(network, target, stop_if_abandoned)
+
+        if outcome and outcome.assessment:
+            target = outcome.assessment.given.target.name
+            self.download("_scored.csv", lambda: scored(outcome.network, target))
+
+    @property
+    def _cases(self) -> "Cases":
+        assert self._controller.cases is not None
+        return self._controller.cases
+
+    def _present(self) -> "Outcome | None":
+        return self._outcome[1] if self._outcome and self._is_of(self._outcome[0]) else None
+
+    def _is_of(self, cases: "Cases") -> bool:
+        return cases.data is self._cases.data and cases.options == self._cases.options
+
+    def _read_again(self, cases: "Cases") -> None:
+        """Any job that starts meanwhile has the new options already."""
+
+        def keep(surveyed: "Cases") -> None:
+            if self._controller.cases is cases:
+                self._controller.cases = surveyed
+
+        self._controller.cases = cases
+        self._controller.errand(cases.surveyed, keep, f"Reading {cases.filename}")
+
+    def _work(self, job: "Callable[[Report], tuple[Scene | None, Outcome]]") -> None:
+        from ....session.casework import as_question
+
+        if self._progress:
+            return
+        cases, soon = self._cases, self._controller.host.from_work()
+        began_with, self._cancelled = self._scene.model, False
+
+        def show(progress: tuple[str, float | None] | None) -> None:
+            self._progress = progress
+            self.redescribe()
+
+        def report(doing: str, share: float | None) -> None:
+            if self._cancelled or self._controller.abandoned:
+                raise BNExplorerError(_CANCELLED)
+            soon(lambda: show((doing, share)))
+
+        def work() -> "tuple[Scene | None, Outcome, dict[str, Any]] | str":
+            try:
+                with self._controller.host.turn(
+                    lambda: report("Waiting for other visitors' tables", None)
+                ):
+                    scene, outcome = job(report)
+                return scene, outcome, _described(outcome, self._state, self._order)
+            except BNExplorerError as error:
+                if question := as_question(error):
+                    return question
+                raise
+            finally:
+                soon(lambda: show(None))
+
+        def finish(result: "tuple[Scene | None, Outcome, dict[str, Any]] | str") -> None:
+            self._question = (cases, result) if isinstance(result, str) else None
+            if isinstance(result, str):
+                self.redescribe()
+                return
+            scene, outcome, figures = result
+            if scene and self._scene.model is not began_with:
+                self._controller.notify(
+                    "The network was changed during the learning, so it was kept. Learn again to "
+                    "replace it."
+                )
+                return
+            self._outcome, self._figures, self._row = (cases, outcome), figures, None
+            self.redescribe()
+            if scene:
+                self._controller.change(scene)
+
+        show(("Reading", None))
+        self._controller.errand(work, finish)
+
+
+def _likely_target(answer: Answer, columns: list[str], used: dict[str, Any]) -> str:
+    """The selected node, or else the last column; if a node has a column, a node."""
+    from ....cases.matching.weights import candidates
+
+    if answer.scene.view.selected in used and len(used) > 1:
+        return answer.scene.view.selected or ""
+    if used:
+        # A table made for this network that lacks one node mostly lacks the one to be foretold.
+        absent = [name for name in answer.uncut.names if name not in used]
+        if len(absent) == 1 and 2 * len(used) >= len(columns):
+            return absent[0]
+        return max(used, key=lambda it: columns.index(used[it]))
+    counts = candidates(columns)
+    return [columns[-1], *(name for name in columns if name not in counts)][-1]
+
+
+def _described(outcome: "Outcome", state: str | None, order: str) -> dict[str, Any]:
+    from .judgement import describe_outcome
+
+    return describe_outcome(outcome, state, order)
+
+
+def _same_nodes(one: Network, other: Network) -> bool:
+    return [(n.name, n.states) for n in one] == [(n.name, n.states) for n in other]

@@ -1,0 +1,214 @@
+import { choice, fill, h, iconButton, note, onSlide, refill } from "../../web/dom.js"
+import { send, watch } from "../../web/port.js"
+import { lineChart } from "../../web/chart.js"
+import { onDownloads } from "../../web/files.js"
+import { Grid } from "./grid.js"
+import { noisyOr } from "./noisy_or.js"
+
+export const symbol = "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4"
+
+/** @param {Mount<"edit">} mount */
+export function render({ port, el }) {
+  const [head, helper, curve, foot] = [h("div"), h("div"), h("div"), h("div")]
+  const grid = new Grid(port)
+  const range = h("input", { type: "range", min: 0, max: 1, step: 0.01, "aria-label": "The chosen entry" })
+  const slider = h("div.entry", {}, range, curve)
+  let shown = null
+  const held = onSlide(range, (value, gesture) => {
+    const [row, state] = shown.entry
+    send(port, "slide", { node: shown.node, row, state, value, gesture })
+  })
+  const addNode = h("button.outlined", { onclick: () => send(port, "add_node") }, "Add a node")
+  fill(el, h("div.top", {}, h("h2", {}, "Edit"), addNode), head, grid.element, slider, helper, foot)
+  onDownloads(port)
+
+  // A part is made anew only when what it shows changes, or it would lose what is being typed.
+  const made = new Map()
+  const part = (element, key, make) => {
+    if (made.get(element) !== JSON.stringify(key)) refill(element, make())
+    made.set(element, JSON.stringify(key))
+  }
+  watch(
+    port,
+    (next) => {
+      shown = next
+      const { node, nodeTitle, states, parents, nodes, table, entry, arc, title, isEmpty } = shown
+      part(head, [node, nodeTitle, states, parents, nodes, arc, title, isEmpty], () =>
+        node ? nodeForm(port, shown) : arc ? arcForm(port, shown) : networkForm(port, shown),
+      )
+      grid.show(table, entry)
+      part(
+        helper,
+        [node, states, table?.parents],
+        () => states?.length === 2 && parents.length > 0 && noisyOr(port, shown),
+      )
+      part(
+        foot,
+        node,
+        () =>
+          node &&
+          h(
+            "p.tip",
+            {},
+            h("button.outlined.at-fault", { onclick: () => send(port, "remove_node", { node }) }, "Delete this node"),
+          ),
+      )
+      const row = table?.rows.find(({ number }) => number === entry?.[0])
+      slider.hidden = !row || states.length < 2
+      if (slider.hidden) return
+      if (!held()) range.value = row.values[entry[1]]
+      refill(curve, sensitivity(port, shown, row))
+    },
+    el,
+  )
+}
+
+/** It shows the model's text until the model has taken the new one. */
+function field(label, value, changed, placeholder) {
+  const onchange = ({ target }) => {
+    changed(target.value)
+    target.value = value
+  }
+  return h("input", { type: "text", value, placeholder, "aria-label": label, "data-key": label, onchange })
+}
+
+/**
+ * @param {Port<"edit">} port
+ * @param {Shown["edit"]} shown
+ */
+function networkForm(port, { title, formats, isEmpty }) {
+  return [
+    h(
+      "label.setting",
+      {},
+      "Network",
+      field("Name of the network", title, (name) => send(port, "name_network", { name })),
+    ),
+    h(
+      "ul.how",
+      {},
+      h("li", {}, "Double-click the background to add a node there."),
+      h("li", {}, "Drag from the dot under a card to another card to draw an arc."),
+      h("li", {}, "Click a title to edit the node, or an arc to remove it."),
+    ),
+    !isEmpty && [
+      h("h3", {}, "Download"),
+      h(
+        "p.buttons",
+        {},
+        Object.entries(formats).map(([suffix, label]) =>
+          h("button.outlined", { title: suffix, onclick: () => send(port, "download", { suffix }) }, label),
+        ),
+      ),
+      note(
+        "Where a format cannot hold a name, other programs see a stand-in, such as a_b for “a b”. This app reads the original back.",
+      ),
+    ],
+  ]
+}
+
+/**
+ * @param {Port<"edit">} port
+ * @param {Shown["edit"]} shown
+ */
+function arcForm(port, { arc: [parent, child], ends }) {
+  return [
+    h("p", {}, ends.join(" → ")),
+    h(
+      "p",
+      {},
+      h("button.outlined.at-fault", { onclick: () => send(port, "remove_arc", { parent, child }) }, "Remove this arc"),
+    ),
+    note("The child’s table is then averaged over the parent."),
+  ]
+}
+
+/**
+ * @param {Port<"edit">} port
+ * @param {Shown["edit"]} shown
+ */
+function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
+  const tell = (action, details) => send(port, action, { node, ...details })
+  const stateRow = (state, at) =>
+    h(
+      "div.item",
+      {},
+      field(`State ${at + 1}`, state, (name) => tell("rename_state", { state, name })),
+      iconButton("close", `Remove the state ${state}`, () => tell("remove_state", { state }), {
+        disabled: states.length === 1,
+      }),
+    )
+  const parentRow = ([parent, label]) =>
+    h(
+      "div.item",
+      {},
+      h("span.clipped", {}, label),
+      iconButton("close", `Remove the arc from ${label}`, () => send(port, "remove_arc", { parent, child: node })),
+    )
+  const candidates = nodes.filter(([name]) => name !== node && !parents.some(([parent]) => parent === name))
+  const addParent = choice("Add a parent", [[null, "Add a parent…"], ...candidates], null, (parent) => {
+    addParent.selectedIndex = 0
+    if (parent !== null) send(port, "add_arc", { parent, child: node })
+  })
+  return [
+    h(
+      "label.setting",
+      {},
+      "Name",
+      field("Name", node, (name) => tell("rename", { name })),
+    ),
+    h(
+      "label.setting",
+      {},
+      "Title",
+      field("Title", nodeTitle, (text) => tell("retitle", { text }), "The same"),
+    ),
+    h(
+      "div.setting.list",
+      {},
+      h("span", {}, "States"),
+      h(
+        "div",
+        {},
+        states.map(stateRow),
+        h("button.link", { onclick: () => tell("add_state"), "data-key": "add state" }, "Add a state"),
+      ),
+    ),
+    (parents.length > 0 || candidates.length > 0) &&
+      h(
+        "div.setting.list",
+        {},
+        h("span", {}, "Parents"),
+        h("div", {}, parents.map(parentRow), candidates.length > 0 && addParent),
+      ),
+  ]
+}
+
+/**
+ * @param {Port<"edit">} port
+ * @param {Shown["edit"]} shown
+ */
+function sensitivity(port, { states, nodes, entry, target, curve }, row) {
+  const given = row.given.length ? ` | ${row.given.join(", ")}` : ""
+  return [
+    h(
+      "label.setting",
+      {},
+      "Effect on",
+      choice("Effect on", nodes, target, (target) => send(port, "target", { target })),
+    ),
+    curve
+      ? lineChart(port, {
+          label: "Belief by the chosen entry",
+          xs: curve[0].xs,
+          ticks: [
+            [0, "0"],
+            [1, "1"],
+          ],
+          xLabel: `P(${states[entry[1]]}${given})`.slice(0, 44),
+          marker: row.values[entry[1]],
+          lines: curve.map((line, at) => ({ ...line, colour: `series-${at}` })),
+        })
+      : note("The curve needs exact beliefs, which these findings or this network do not allow."),
+  ]
+}

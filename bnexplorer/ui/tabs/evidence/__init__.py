@@ -1,0 +1,76 @@
+"""The Evidence tab: every finding with a way to take it back, the baseline and the explanation."""
+
+from typing import Any
+
+import numpy as np
+
+from ....engine.model.beliefs import Beliefs
+from ....engine.text.figures import from_log, probability, signed
+from ....session import wording
+from ....session.answer import Answer, Inference
+from ....session.parts import Tab
+
+MOST_MOVES = 12
+LEAST_MOVE = 1e-9
+
+
+class EvidenceTab(Tab):
+    name = "evidence"
+
+    def describe(self, answer: Answer) -> dict[str, Any]:
+        scene, exact, explanation = answer.scene, answer.exact, answer.explanation
+        culprits = answer.impossible.findings if answer.impossible else {}
+        log_evidence = exact.log_evidence if exact is not None and answer.findings.nodes else None
+        return {
+            "findings": [
+                {
+                    "node": name,
+                    "text": text,
+                    "default": name not in scene.findings and name not in scene.interventions,
+                    "atFault": name in culprits,
+                }
+                for name, text in wording.findings(answer).items()
+            ],
+            "probability": None if log_evidence is None else from_log(log_evidence),
+            "canPin": answer.beliefs is not None,
+            "baseline": answer.baseline and _baseline(answer, answer.baseline),
+            "explain": scene.view.explain,
+            "explanation": explanation and from_log(explanation.log_probability),
+        }
+
+    def on_retract(self, node: str) -> None:
+        self._controller.change(self._scene.retracted(node))
+
+    def on_pin(self, pinned: bool) -> None:
+        scene = self._scene
+        self._controller.change(scene.pinned() if pinned else scene.changed(baseline=None))
+
+    def on_explain(self, explain: bool) -> None:
+        self._controller.change(self._scene.changed(explain=explain))
+
+
+def _baseline(answer: Answer, baseline: Inference) -> dict[str, Any]:
+    known = ", ".join(wording.findings(baseline).values()) or "no findings"
+    method = f" ({baseline.method.title}, step {baseline.moment.step:,})" if baseline.moment else ""
+    then, now = baseline.beliefs, answer.beliefs
+    moves = [] if then is None or now is None else _moves(answer, then, now)
+    return {"text": f"Pinned with {known}{method}.", "moves": moves}
+
+
+def _moves(answer: Answer, then: Beliefs, now: Beliefs) -> list[dict[str, str]]:
+    """For the nodes that moved most, the state that did; the first, where two moved alike."""
+    moved = abs(now.flat - then.flat).round(12)
+    structure = answer.network.structure
+    most = np.maximum.reduceat(moved, structure.offsets[:-1])
+    most[[*answer.findings.observed, *answer.inquiry.forced]] = 0
+    moves = []
+    for number in np.argsort(-most, kind="stable")[: min((most > LEAST_MOVE).sum(), MOST_MOVES)]:
+        node = answer.network.nodes[number]
+        state = node.states[moved[structure.spans[number]].argmax()]
+        before, after = then[node.name][state], now[node.name][state]
+        figures = {"then": probability(before), "now": probability(after)}
+        label = f"{answer.label(node.name)} = {state}"
+        moves.append(
+            {"node": node.name, "label": label, "change": signed(after - before), **figures}
+        )
+    return moves

@@ -1,0 +1,90 @@
+import { h, iconButton, note, refill } from "../../web/dom.js"
+import { send, watch } from "../../web/port.js"
+
+export const symbol = "M4 13l5 5L20 6"
+
+/** @param {Mount<"evidence">} mount */
+export function render({ port, el }) {
+  const entry = (finding) =>
+    h(
+      finding.atFault ? "li.at-fault" : "li",
+      {},
+      h("span", {}, finding.text),
+      finding.atFault && h("small", {}, "at fault"),
+      finding.default
+        ? h("small.muted", {}, "default")
+        : iconButton("close", `Retract ${finding.node}`, () => send(port, "retract", { node: finding.node })),
+    )
+  const pin = (label, pinned, enabled = true) =>
+    h(
+      "button.outlined",
+      { "data-key": `pin ${pinned}`, disabled: !enabled, onclick: () => send(port, "pin", { pinned }) },
+      label,
+    )
+
+  watch(
+    port,
+    ({ findings, probability, canPin, baseline, explain, explanation }) => {
+      const onchange = ({ target }) => send(port, "explain", { explain: target.checked })
+      refill(
+        el,
+        h("h2", {}, "Evidence"),
+        findings.length
+          ? h("ul", {}, findings.map(entry))
+          : h(
+              "p.muted",
+              {},
+              "No findings yet. Click a state on a card to observe it. Shift-click rules it out, and Alt-click forces it.",
+            ),
+        probability && h("p", {}, "P(evidence) = ", h("strong", {}, probability)),
+
+        h("h3", {}, "Most probable explanation"),
+        h(
+          "label.check",
+          {},
+          h("input", { type: "checkbox", checked: explain, onchange, "data-key": "explain" }),
+          "Mark it on the cards with ★",
+        ),
+        explain &&
+          note(
+            explanation
+              ? `Together the marked states have probability ${explanation}, given the findings. No other combination has more.`
+              : canPin
+                ? "This needs exact inference, and the network is too large for that here."
+                : "Contradictory findings have none.",
+          ),
+
+        h("h3", {}, "Baseline"),
+        note(baseline?.text ?? "Pin the present beliefs, then change something to see what moves."),
+        h(
+          "p.buttons",
+          {},
+          baseline ? [pin("Pin again", true, canPin), pin("Unpin", false)] : pin("Pin these beliefs", true, canPin),
+        ),
+        baseline?.moves.length > 0 && moves(baseline.moves),
+      )
+    },
+    el,
+  )
+}
+
+function moves(rows) {
+  return h(
+    "table.spaced",
+    { "aria-label": "Largest moves" },
+    h(
+      "tr",
+      {},
+      h("th", {}, "Moved most"),
+      ["Baseline", "Now", "Change"].map((text) => h("th.number", {}, text)),
+    ),
+    rows.map(({ label, then, now, change }) =>
+      h(
+        "tr",
+        {},
+        h("td.wraps", {}, label),
+        [then, now, change].map((text) => h("td.number", {}, text)),
+      ),
+    ),
+  )
+}

@@ -1,0 +1,152 @@
+"""The Node tab: the selected node or arc, or else a word on the network."""
+
+from typing import Any
+
+import numpy as np
+
+from ....drawing.cards import label
+from ....drawing.diagram import Diagram
+from ....engine.methods import STEPPED
+from ....engine.model.beliefs import Beliefs
+from ....engine.model.network import Network
+from ....engine.model.node import Node
+from ....engine.model.scales import spelled_interval
+from ....engine.text.figures import probability
+from ....engine.text.phrases import counted
+from ....scene import Lens, Scene
+from ....session.answer import Answer, Emphasis, Keep
+from ....session.wording import title
+from ..tables import TableTab
+from . import arithmetic, relations
+
+ROOMY_SCALE = 1.0
+
+
+class NodeTab(TableTab):
+    name = "node"
+
+    _typed: tuple[str, str, str] | None = None
+    """The node, the text that was last typed for it, and the state which that gave."""
+
+    @staticmethod
+    def opens_first(scene: Scene, diagram: Diagram | None) -> bool:
+        """Beside a graph with room to spare."""
+        is_roomy = diagram is not None and (diagram.scale >= ROOMY_SCALE or bool(scene.view.focus))
+        return is_roomy and isinstance(scene.model, Network)
+
+    @staticmethod
+    def work(answer: Answer, keep: Keep) -> Any:
+        view, inquiry = answer.scene.view, answer.inquiry
+        if view.arc or (view.selected and view.lens == "messages"):
+            return arithmetic.workings(answer)
+        if view.selected is None or view.lens == "table":
+            return None
+        find = relations.influence if view.lens == "influence" else relations.independence
+        return keep((inquiry, view.lens, view.selected, view.other), lambda: find(answer))
+
+    @staticmethod
+    def emphasis(answer: Answer) -> Emphasis | None:
+        is_shown = isinstance(answer.work, relations.Independence)
+        return relations.emphasis(answer, answer.work) if is_shown else None
+
+    def describe(self, answer: Answer) -> dict[str, Any]:
+        network, scene = answer.uncut, answer.scene
+        if scene.view.arc:
+            return _arc(answer, scene.view.arc)
+        if scene.view.selected:
+            node, text, state = self._typed or ("", "", "")
+            is_typed = node == scene.view.selected and scene.findings.get(node) == state
+            view = {
+                "view": self._lens(answer, scene.view.selected),
+                "typed": text if is_typed else None,
+            }
+            return _node(answer, scene.view.selected) | view
+        arcs = counted(len(network.structure.arcs), "arc")
+        loops = "with loops" if network.structure.has_loop else "no loops"
+        return {
+            "title": title(answer),
+            "summary": f"{counted(len(network), 'node')}, {arcs}, {loops}",
+            "description": scene.description or network.description,
+        }
+
+    def on_lens(self, lens: Lens) -> None:
+        self._controller.show(self._scene.changed(lens=lens))
+
+    def on_pair(self, node: str | None) -> None:
+        self._controller.show(self._scene.changed(other=node))
+
+    def on_arc(self, parent: str, child: str) -> None:
+        self._controller.select(arc=(parent, child))
+
+    def on_loopy(self) -> None:
+        self._controller.change(self._scene.with_method(STEPPED.name))
+
+    def on_soft(self, node: str, weights: list[float], gesture: object) -> None:
+        self._controller.change(self._scene.with_finding(node, tuple(weights)), gesture)
+
+    def on_number(self, node: str, text: str) -> None:
+        if not text.strip():
+            self.on_retract(node)
+            return
+        own = self._scene.network()[node]
+        self._typed = node, text, own.states[own.index(text.strip())]
+        self._controller.change(self._scene.with_finding(node, self._typed[2]))
+
+    def on_retract(self, node: str) -> None:
+        self._controller.change(self._scene.retracted(node))
+
+    def _lens(self, answer: Answer, name: str) -> dict[str, Any] | None:
+        if answer.scene.view.lens == "table":
+            return self.table(answer, name)
+        describe = {
+            "independence": relations.describe_independence,
+            "influence": relations.describe_influence,
+            "messages": arithmetic.describe_node,
+        }
+        return answer.work and describe[answer.scene.view.lens](answer, answer.work)  # type: ignore[operator]
+
+
+def _node(answer: Answer, name: str) -> dict[str, Any]:
+    node, number = answer.network[name], answer.network.index(name)
+    columns: dict[str, Beliefs | None] = {"Exact": answer.exact}
+    if answer.approximate:
+        columns = {answer.method.title: answer.beliefs, **columns}
+    if answer.baseline:
+        columns["Baseline"] = answer.baseline.beliefs
+    likelihood = answer.findings.likelihoods.get(number)
+    return {
+        "name": name,
+        "title": label(node),
+        "summary": name if label(node) != name else "",
+        "description": node.description,
+        "states": node.states,
+        "takes": node.scale and str(node.scale).capitalize(),
+        "ranges": _ranges(node),
+        "observed": answer.findings.observed.get(number),
+        "forced": answer.inquiry.forced.get(number),
+        "weights": None if likelihood is None else likelihood.tolist(),
+        "beliefs": [
+            {"method": method, "texts": [*map(probability, np.array(beliefs[name]).tolist())]}
+            for method, beliefs in columns.items()
+            if beliefs is not None
+        ],
+        "lens": answer.scene.view.lens,
+        "impossible": answer.impossible is not None,
+    }
+
+
+def _ranges(node: Node) -> list[str]:
+    """For each state its numbers, unless its name spells them."""
+    intervals = node.scale.intervals if node.scale else [None] * len(node.states)
+    pairs = zip(node.states, intervals, strict=True)
+    return [it.label if it and not spelled_interval(state) else "" for state, it in pairs]
+
+
+def _arc(answer: Answer, arc: tuple[str, str]) -> dict[str, Any]:
+    return {
+        "title": "Messages on an arc",
+        "ends": [[name, answer.label(name)] for name in arc],
+        "cut": arc[1] in answer.scene.interventions,
+        "impossible": answer.impossible is not None,
+        "view": answer.work and arithmetic.describe_arc(answer, answer.work),
+    }

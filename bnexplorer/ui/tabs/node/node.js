@@ -1,0 +1,145 @@
+import { fill, h, meaning, note, refill, segments } from "../../web/dom.js"
+import { send, watch } from "../../web/port.js"
+import { arcArithmetic, nodeArithmetic } from "./arithmetic.js"
+import { independence, influence } from "./relations.js"
+import { NumberFinding, SoftEvidence } from "./findings.js"
+import { probabilityTable } from "../../web/table.js"
+
+const LENSES = { table: "Table", messages: "Messages", independence: "Independence", influence: "Influence" }
+
+export const symbol = "M4 5h16v14H4zM8 10h8M8 14h4"
+
+/** @param {Mount<"node">} mount */
+export function render({ port, el }) {
+  // The field and the sliders outlive each redraw, or typing or a drag would end with the first answer.
+  const [above, number, soft, below] = [h("div"), new NumberFinding(port), new SoftEvidence(port), h("div")]
+  fill(el, above, number.element, soft.element, below)
+  watch(
+    port,
+    (shown) => {
+      refill(
+        above,
+        h("h2", {}, shown.title),
+        shown.summary && h("p.summary.muted", {}, shown.summary),
+        shown.description && h("p", {}, shown.description),
+        shown.states && beliefs(port, shown),
+      )
+      number.show(shown)
+      soft.show(shown)
+      refill(below, shown.ends ? arc(port, shown) : shown.states ? lens(port, shown) : tip())
+    },
+    el,
+  )
+}
+
+function tip() {
+  return h("p.tip.muted", {}, "Click a card’s title to see its table, its messages and what moves it.")
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]} shown
+ */
+function lens(port, shown) {
+  const views = {
+    table: () => [
+      probabilityTable(port, shown.view),
+      shown.forced !== null && note("While the node is forced, this table is not used."),
+    ],
+    messages: () => (shown.view ? nodeArithmetic(port, shown.view) : noMessages(port, shown)),
+    independence: () => independence(port, shown.view),
+    influence: () => (shown.impossible ? contradiction() : influence(port, shown.view)),
+  }
+  return [segments("View", LENSES, shown.lens, (lens) => send(port, "lens", { lens })), views[shown.lens]()]
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]} shown
+ */
+function arc(port, shown) {
+  const [parent, child] = shown.ends.map(([node, label]) =>
+    h("button.link", { onclick: () => send(port, "select", { node }) }, label),
+  )
+  return [
+    h("p.summary", {}, parent, " → ", child),
+    shown.view
+      ? arcArithmetic(
+          shown.ends.map(([, label]) => label),
+          shown.view,
+        )
+      : noMessages(port, shown),
+  ]
+}
+
+function contradiction() {
+  return h("p.muted", {}, "There is nothing to show while the findings contradict each other.")
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]} shown
+ */
+function noMessages(port, { impossible, cut }) {
+  if (cut) return h("p.muted", {}, "The child is forced, so this arc is cut and carries no messages.")
+  if (impossible) return contradiction()
+  return [
+    h("p.muted", {}, "Messages belong to loopy belief propagation. These beliefs are exact."),
+    h("p", {}, h("button.outlined", { onclick: () => send(port, "loopy") }, "Switch to loopy BP")),
+  ]
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]} shown
+ */
+function beliefs(port, { name, states, ranges, observed, forced, weights, beliefs: columns }) {
+  const row = (state, index) => {
+    const mark = (selector, how, pressed, label, content) =>
+      h(
+        selector,
+        {
+          "aria-pressed": String(pressed),
+          "aria-label": label,
+          "data-key": `${how} ${index}`,
+          title: label,
+          onclick: (event) => send(port, "mark", { node: name, state, how: how ?? meaning(event) }),
+        },
+        content,
+      )
+    return h(
+      "tr",
+      {},
+      h(
+        "td",
+        {},
+        mark(
+          "button.state",
+          null,
+          index === observed,
+          `Observe ${state}`,
+          h("span.clipped", {}, state, ranges[index] && h("small.muted", {}, ` ${ranges[index]}`)),
+        ),
+      ),
+      columns.map(({ texts }) => h("td.number", {}, texts[index])),
+      h(
+        "td.marks",
+        {},
+        mark("button.out", "rule out", weights?.[index] === 0, `Rule out ${state}`, "not"),
+        mark("button.force", "force", index === forced, `Force ${state}`, "do"),
+      ),
+    )
+  }
+  return h(
+    "table.beliefs",
+    { "aria-label": "Beliefs" },
+    h(
+      "tr",
+      {},
+      h("th", {}, "Belief"),
+      columns.map(({ method }) => h("th.number", {}, method)),
+      h("td.marks"),
+    ),
+    states.map(row),
+  )
+}

@@ -1,0 +1,95 @@
+"""A node's table, a page at a time, so that the largest opens as fast as the smallest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import ceil, prod
+from typing import Any
+
+import numpy as np
+
+from ...drawing.cards import label
+from ...engine.text.figures import from_log, probability
+from ...session.answer import Answer
+from ...session.parts import Tab
+
+MOST_ROWS = 50
+MOST_CELLS = 1500
+
+
+@dataclass(frozen=True)
+class TablePage:
+    """Which rows to show: those with the `given` states of some parents, both by position."""
+
+    node: str = ""
+    number: int = 0
+    given: Mapping[int, int] = field(default_factory=dict)
+
+
+def describe_table(answer: Answer, page: TablePage) -> dict[str, Any]:
+    """One row for each combination of parents' states, the last parent varying fastest."""
+    network = answer.uncut
+    node = network[page.node]
+    parents = [network[name] for name in node.parents]
+    known = answer.findings.observed | answer.inquiry.forced
+    observed = [known.get(network.index(name)) for name in node.parents]
+    sizes = [1 if axis in page.given else len(parent.states) for axis, parent in enumerate(parents)]
+    per_page = int(np.clip(MOST_CELLS // len(node.states), 1, MOST_ROWS))
+    total = prod(sizes)
+    number = min(max(page.number, 0), ceil(total / per_page) - 1)
+    first = number * per_page
+
+    rows = []
+    for row in range(first, min(first + per_page, total)):
+        states = [page.given.get(*pair) for pair in enumerate(np.unravel_index(row, sizes))]
+        values = node.table[:, *states].tolist()
+        texts = list(map(probability, values))
+        if node.underflows:
+            for state, log in enumerate(node.log_table[:, *states].tolist()):
+                if values[state] < 1e-300 and log > -np.inf:
+                    texts[state] = from_log(log, digits=2)
+        fits = [seen == at for seen, at in zip(observed, states, strict=True) if seen is not None]
+        rows.append(
+            {
+                "number": int(np.ravel_multi_index(states, node.table.shape[1:])) if states else 0,
+                "given": [parent.states[at] for parent, at in zip(parents, states, strict=True)],
+                "values": values,
+                "texts": texts,
+                "applies": bool(fits) and all(fits),
+            }
+        )
+    return {
+        "node": node.name,
+        "title": label(node),
+        "states": node.states,
+        "parents": [
+            {"title": label(parent), "states": parent.states, "given": page.given.get(axis)}
+            for axis, parent in enumerate(parents)
+        ],
+        "rows": rows,
+        "page": number,
+        "first": first,
+        "total": total,
+        "long": prod(node.table.shape[1:]) > per_page,
+    }
+
+
+class TableTab(Tab):
+    """A tab that shows a table, and remembers its page until another table is shown."""
+
+    _page = TablePage()
+    _subject: object = None
+
+    def table(self, answer: Answer, node: str) -> dict[str, Any]:
+        if (
+            node != self._page.node
+            or (answer.scene.origin.lineage, answer.uncut[node].table.shape) != self._subject
+        ):
+            self._page = TablePage(node)
+            self._subject = answer.scene.origin.lineage, answer.uncut[node].table.shape
+        return describe_table(answer, self._page)
+
+    def on_page(self, node: str, number: int, given: list[int | None]) -> None:
+        if node == self._page.node:
+            chosen = {axis: state for axis, state in enumerate(given) if state is not None}
+            self._page = TablePage(node, number, chosen)
+            self.redescribe()

@@ -1,0 +1,156 @@
+"""Whole visits, from what the scripts would send to what they would be shown."""
+
+import csv
+
+import pytest
+
+import bnexplorer as bnx
+from bnexplorer.formats import read_model
+from bnexplorer.scene import Scene
+from tests.session.visits import Visit
+
+ASIA = bnx.sample_model("asia")
+
+
+def test_observing_contradicting_and_undoing():
+    page = Visit()
+    page.click("xray", "yes")
+    assert page.numbers("lung") == ["48.9", "51.1"]
+    assert page["status"]["text"] == "Exact. P(evidence) = 0.11"
+    page.click("tub", "yes")
+    page.click("either", "no")
+    assert "cannot all be true" in page["alerts"]["contradiction"]
+    assert [it["atFault"] for it in page.tab("evidence")["findings"]].count(True) == 2
+    assert page.numbers("lung") == ["\N{EN DASH}"] * 2
+    page.act("alerts", "undo")
+    assert page.numbers("either") == ["100", "0"]
+    page.click("xray", "maybe")
+    assert "no state 'maybe'" in page["alerts"]["notice"]
+
+
+def test_seeing_beside_doing():
+    page = Visit(Scene(ASIA.with_node(ASIA["asia"].replace(default="no"))))
+    assert page.numbers("asia") == ["0", "def."]
+    page.click("bronc", "yes")
+    assert [it["default"] for it in page.tab("evidence")["findings"]].count(True) == 1
+    page.act("evidence", "pin", pinned=True)
+    page.act("evidence", "explain", explain=True)
+    page.click("bronc", "yes", "force")
+    move, *_ = page["evidence"]["baseline"]["moves"]
+    assert (move["node"], move["then"], move["now"]) == ("smoke", "0.667", "0.500")
+    assert len(page["graph"]["marks"]["cut"]) == 1 and len(page["graph"]["marks"]["stars"]) == 6
+    page.tab("beliefs")
+    page.act("beliefs", "filter", text="smok")
+    assert [row["difference"] for row in page["beliefs"]["rows"]] == ["\u22120.167", "+0.167"]
+
+
+def test_every_view_of_a_node():
+    page = Visit()
+    assert page["node"]["summary"] == "8 nodes, 8 arcs, with loops"
+    page.act("node", "soft", node="xray", weights=[0.9, 0.1], gesture=None)
+    page.act("graph", "select", node="xray")
+    assert page["node"]["weights"] == [0.9, 0.1]
+    page.act("graph", "select", node="lung")
+    assert page["node"]["view"]["rows"][0]["values"] == [0.1, 0.9]
+    page.act("node", "lens", lens="influence")
+    assert page["node"]["view"]["information"][0]["node"] == "either"
+    page.act("node", "lens", lens="independence")
+    assert page["node"]["view"]["blanket"]["count"] == len(page["graph"]["marks"]["labels"]) == 3
+    page.act("graph", "pair", node="tub")
+    assert page["node"]["view"]["paths"][0]["open"]
+    page.act("graph", "select", node="either")
+    page.act("node", "lens", lens="messages")
+    assert page["node"]["view"] is None
+    page.act("node", "loopy")
+    assert len(page["node"]["view"]["arcs"]) == len(page["graph"]["marks"]["boxes"]) == 4
+    page.act("graph", "arc", parent="either", child="dysp")
+    assert page["node"]["view"]["terms"]["over"] == ["Short of breath", "Bronchitis"]
+    page.act("graph", "focus", node="lung", reach=1)
+    assert len(page["drawing"]["cards"]) == 3
+
+
+def test_stepping_to_a_wrong_answer_and_sharing_it():
+    page = Visit("two_reports")
+    assert page.tab("convergence")["impossible"] is False
+    page.click("agree", "true")
+    page.act("transport", "step")
+    assert page["status"]["text"].startswith("Loopy BP, step 1:") and page["graph"]["marks"]["news"]
+    page.act("transport", "play")
+    while page["transport"]["playing"]:
+        page.act("transport", "tick", frame=page["transport"]["frame"])
+    page.act("graph", "select", node="fact")
+    assert page["convergence"]["verdict"]["headline"] == "Settled, but off by 0.34, at Fact."
+    page.act("share", "link")
+    elsewhere = Visit()
+    elsewhere.act("keeper", "link", fragment=page.posts.pop()["fragment"])
+    assert elsewhere["graph"]["marks"] == page["graph"]["marks"]
+    page.act("share", "picture", suffix=".svg", theme="dark")
+    assert b"off by 0.34" in page.download()
+
+
+def test_a_network_without_nodes_can_be_stepped():
+    page = Visit(Scene(bnx.Network()))
+    page.act("transport", "step")
+    assert "step 1" in page["status"]["text"]
+
+
+def test_building_a_network_and_taking_it_away():
+    page = Visit()
+    page.act("opener", "new")
+    for old, new in ("node1", "rain"), ("node2", "wet"):
+        page.act("edit", "add_node")
+        page.act("edit", "rename", node=old, name=new)
+    page.act("graph", "connect", parent="rain", child="wet")
+    page.act("edit", "rows", node="wet", rows=[[0, [0.9, 0.1]], [1, [0.2, 0.8]]])
+    page.act("edit", "entry", row=0, state=0)
+    assert page["edit"]["curve"][0]["values"][-1] == pytest.approx(0.6)
+    assert page.numbers("wet") == ["55.0", "45.0"]
+    page.act("graph", "arc", parent="rain", child="wet")
+    assert page["edit"]["ends"] == ["rain", "wet"]
+    page.act("edit", "download", suffix=".bif")
+    assert read_model(page.download(), "a.bif")["wet"].table[0].tolist() == [0.9, 0.2]
+    page.act("keeper", "copy")
+    reloaded = Visit()
+    reloaded.act("keeper", "restore", copy=page.posts.pop()["copy"])
+    assert reloaded.numbers("wet") == ["55.0", "45.0"]
+
+
+def test_smoothing_a_classifier():
+    page = Visit("documented_counts")
+    page.act("counts", "set", alpha=6, pseudocounts=5)
+    assert page["counts"]["content"]["rows"][0]["cells"][0]["text"] == "0.636"
+    page.act("counts", "view", view="posterior")
+    assert page["counts"]["content"]["waterfall"]["steps"][0]["label"] == "Prior"
+    page.act("counts", "view", view="model")
+    assert page["counts"]["content"]["rule"] == "blend"
+
+
+def test_scoring_and_learning_from_tables():
+    page = Visit()
+    assert "file" not in page.tab("cases")
+    page.upload("pond.dne")
+    page.act("graph", "select", node="Depth")
+    page.act("node", "number", node="Depth", text="7.25")
+    assert page.numbers("Frogs") == ["10.0", "90.0"]
+    page.upload("pond_numbers.cas")
+    page.act("cases", "score")
+    page.act("cases", "download")
+    rows = csv.DictReader(page.download().decode().splitlines())
+    assert [float(it["P(Frogs=present)"]) for it in rows] == pytest.approx([0.9, 0.6, 0.1, 0.65])
+    page.upload("count_column.csv")
+    page.act("cases", "learn", structure="naive")
+    assert "'count' may say" in page["cases"]["question"]
+    page.act("cases", "option", option="weights", value="count")
+    page.act("cases", "learn", structure="naive")
+    assert page["cases"]["outcome"]["figures"]["Accuracy"] == "0.890"
+
+
+def test_taking_a_lesson():
+    page = Visit()
+    page.act("lessons", "start", name=page.tab("lessons")["lessons"][0]["name"])
+    while page["lesson"]["question"] is None:
+        page.act("lesson", "go", number=page["lesson"]["number"] + 1)
+    page.act("lesson", "guess", guess=0.02)
+    assert page["lesson"]["result"]["right"]
+    page.act("lesson", "leave", finished=True)
+    assert (page["lesson"], page["page"]["tab"]) == (None, "lessons")

@@ -1,0 +1,42 @@
+"""A visitor's page without a browser or threads."""
+
+from base64 import b64decode, b64encode
+from pathlib import Path
+
+from bnexplorer.formats.samples import find_sample
+from bnexplorer.session import Screen
+from bnexplorer.ui.shell.page import WHOLE_PAGE, page_controller
+
+INPUTS = Path(__file__).parents[1] / "inputs"
+SEEN = []
+"""All that any visit has shown, as (channel, JSON), from which the scripts' types are made."""
+
+
+class Visit(Screen):
+    def __init__(self, scene="asia", host=None, parts=WHOLE_PAGE):
+        scene = find_sample(scene).scene() if isinstance(scene, str) else scene
+        controller = page_controller(scene, host=host)
+        self.posts = []
+        super().__init__(controller, parts, lambda it: SEEN.extend(it.items()), self.posts.append)
+        controller.solve_now()
+
+    def click(self, node, state, how="observe"):
+        self.act("graph", "mark", node=node, state=state, how=how)
+
+    def tab(self, name):
+        self.act("page", "tab", tab=name)
+        return self[name]
+
+    def upload(self, filename, data=None, part="opener"):
+        data = data or (INPUTS / filename).read_bytes()
+        self.act(
+            part, "upload", filename=filename, size=len(data), content=b64encode(data).decode()
+        )
+
+    def download(self):
+        return b64decode(self.posts.pop()["content"])
+
+    def numbers(self, node):
+        drawing = self["drawing"]
+        card = next(it for it in drawing["cards"] if drawing["nodes"][it["index"]]["name"] == node)
+        return self["graph"]["marks"]["figures"][card["first"] :][: len(card["states"])]
