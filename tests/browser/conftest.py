@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import App, find_chromium, running
+from tests.browser.driver import LAPTOP, App, find_chromium, running
 
 
 # Not for the whole run: Playwright keeps an event loop going, which other tests must not find.
@@ -24,18 +24,25 @@ def url():
         yield address
 
 
+@pytest.fixture(scope="module")
+def window(browser):
+    """A tab opens in half the time of a new window, whose cache is empty."""
+    return browser.new_context(**LAPTOP)
+
+
 @pytest.fixture
-def visit(browser):
+def visit(browser, window):
     """Opens pages, none of which may raise an error or ask anything of another host."""
     apps = []
 
     def open_page(address, **options):
-        apps.append(App(browser, address, **options))
+        apps.append(App(browser, address, None if options else window, **options))
         return apps[-1]
 
     yield open_page
     for app in apps:
         own = ("/".join(app.page.url.split("/")[:3]) + "/", "blob:", "data:")
+        app.page.evaluate("localStorage.clear()")
         app.page.close()
         assert app.errors == []
         assert [request for request in app.requests if not request.startswith(own)] == []

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).resolve().parents[2]
 SCRIPT = Path(__file__).with_name("driver.js").read_text()
 HOSTILE = ["<img src=x onerror=alert(1)>", "![](x)", "=1+1", "雨 é's", "$$x$$", "__proto__"]
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PATIENCE = 60
 """Seconds. It only bounds a failure: every wait ends as soon as its condition holds."""
 
@@ -55,9 +56,9 @@ def _listening(port):
 class App:
     """One visitor. Whatever is read from the graph is read from the glyphs that Bokeh draws."""
 
-    def __init__(self, browser, url, **options):
-        options = {"viewport": {"width": 1366, "height": 768}} | options
-        self.page = page = browser.new_page(**options)
+    def __init__(self, browser, url, window=None, **options):
+        """In a window of its own, unless it is given one to open a tab in."""
+        self.page = page = window.new_page() if window else browser.new_page(**LAPTOP | options)
         page.set_default_timeout(PATIENCE * 1000)
         self.errors, self.requests = [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -136,10 +138,14 @@ def test_from_a_csv_to_a_judged_classifier(app, tmp_path):
     expect(app.side).to_contain_text(
         f"{expected.accuracy:.3f}Accuracy{expected.log_loss:.3f}Log loss"
     )
-    expect(app.side).to_contain_text("178 held-out rows")
+    expect(app.side.get_by_text("178 held-out rows")).to_have_text(
+        "Judged on 178 held-out rows (5-fold cross-validation)."
+    )
     expect(app.side).to_contain_text("Left out, as it looks like an ID: id.")
     for chart in "ROC", "Calibration", "Held-out log loss by alpha":
         expect(app.side.get_by_role("img", name=chart)).to_be_visible()
+    app.side.get_by_role("img", name="Held-out log loss by alpha").hover()
+    expect(app.page.get_by_text(re.compile(r"alpha [\d.]+\slog loss: 0\."))).to_be_visible()
 
     network = bnx.learn(wine, "target", "tan").network
     worst = int(bnx.judge(network, wine, "target").chance_of_truth.argmin())

@@ -43,14 +43,14 @@ def test_the_example_notebooks_run(name, last):
 
 
 def test_only_the_cell_that_held_the_scripts_loads_them_again(monkeypatch):
-    shell, extension = Mock(), Mock(_loaded=False)
+    shell, extension = Mock(), Mock()
     monkeypatch.setattr(host, "_shell", lambda: shell)
     monkeypatch.setattr(host, "extension", extension)
+    monkeypatch.setattr(host, "is_loaded_in_notebook", lambda: extension.called)
     loads = []
     for cell in "first", "second", "first", "second":
         shell.get_parent.return_value = {"metadata": {"cellId": cell}}
         host.load_scripts()
-        extension._loaded = True
         loads.append(extension.call_count)
     assert loads == [1, 1, 2, 2]
 

@@ -54,7 +54,7 @@ export class Diagram {
       [card.left, other.top - card.height - CLEARANCE],
       [card.left, other.bottom + CLEARANCE],
     ])
-    const distance = ([left, top]) => Math.hypot(left - card.left, top - card.top)
+    const distance = (corner) => Math.hypot(corner[0] - card.left, corner[1] - card.top)
     return [[card.left, card.top], ...beside].sort((a, b) => distance(a) - distance(b)).find((at) => !covered(at))
   }
 

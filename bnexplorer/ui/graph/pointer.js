@@ -12,7 +12,7 @@ export function listen(element, { hover, click, grab, drag, drop, zoom }) {
     const { left, top } = element.getBoundingClientRect()
     return [event.clientX - left, event.clientY - top]
   }
-  const distance = ([x, y], [otherX, otherY]) => Math.hypot(x - otherX, y - otherY)
+  const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1])
 
   element.onpointerdown = (event) => {
     if (event.button !== 0) return

@@ -9,7 +9,8 @@ export class Search {
   current = 0
 
   constructor(nodes, choose) {
-    Object.assign(this, { nodes, choose })
+    this.nodes = nodes
+    this.choose = choose
     this.input = h("input", {
       role: "combobox",
       placeholder: "Find a node",

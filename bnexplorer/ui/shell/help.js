@@ -12,6 +12,7 @@ const POINTER = [
   ["Drag; scroll", "Move a card or the view; zoom"],
 ]
 
+/** @type {[string[], string][]} */
 const KEYS = [
   [["→"], "Step loopy BP forward"],
   [["←"], "Step back"],

@@ -79,7 +79,7 @@ export function render({ port, el }) {
   // A button that kept the focus after a click would take the space bar away from Play.
   el.tabIndex = -1
   el.addEventListener("mousedown", (event) => {
-    if (!event.composedPath().some((part) => part.localName === "button")) return
+    if (!event.composedPath().some((part) => part instanceof HTMLButtonElement)) return
     event.preventDefault()
     if (!help.open) el.focus({ preventScroll: true })
   })

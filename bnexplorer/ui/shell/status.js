@@ -16,7 +16,7 @@ export function render({ port, el }) {
   for (const key of Object.values(legend)) key.hidden = true
   watch(port, (shown) => {
     el.dataset.tone = shown.tone
-    el.setAttribute("aria-busy", Boolean(shown.busy))
+    el.setAttribute("aria-busy", String(shown.busy !== ""))
     if (shown.busy && working.textContent !== `${shown.busy}…`) working.textContent = `${shown.busy}…`
     if (text.textContent !== shown.text) text.textContent = text.title = shown.text
     for (const [name, key] of Object.entries(legend)) key.hidden = !shown.legend[name]

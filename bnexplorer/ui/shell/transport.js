@@ -58,7 +58,7 @@ export function render({ port, el }) {
  */
 function methodButtons(port, { methods: [exact, stepped, ...others], method: chosen, tooLarge }) {
   const choose = (method) => method && send(port, "method", { method })
-  const button = (selector, [name, label], title = "") =>
+  const button = (selector, /** @type {string[]} */ [name, label], title = "") =>
     h(
       selector,
       { "aria-pressed": String(name === chosen), "data-key": name, title, onclick: () => choose(name) },

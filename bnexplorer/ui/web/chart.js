@@ -23,6 +23,7 @@ const charts = new WeakMap()
  * @property {Line[]} lines
  * @property {string} [heading]
  * @property {string} [xLabel]
+ * @property {string} [yText] For the read-out of a line without a name.
  * @property {(x: number) => string} [xText] For the read-out.
  * @property {any[][]} [ticks] Pairs of an x and its text.
  * @property {number} [marker] An x to mark.
@@ -44,10 +45,10 @@ export function lineChart(port, chart) {
  * For each x, the stretch of the axis that is nearest to it and what hovering there reads.
  * @param {Chart} chart
  */
-export function readOuts({ xs, lines, xLabel = "", xText = (x) => `${xLabel} ${short(x)}`.trim() }) {
+export function readOuts({ xs, lines, xLabel = "", yText = "value", xText = (x) => `${xLabel} ${short(x)}`.trim() }) {
   const read = (at) => lines.filter((line) => !line.xs && (line.level ?? line.values[at]) !== null)
   const words = (at) =>
-    read(at).map((line) => `${line.name || (line.values ? "value" : "exact")}: ${short(line.level ?? line.values[at])}`)
+    read(at).map((line) => `${line.name || (line.values ? yText : "exact")}: ${short(line.level ?? line.values[at])}`)
   const edge = (at) => (xs[Math.max(at - 1, 0)] + xs[Math.min(at, xs.length - 1)]) / 2
   const spare = (xs.at(-1) - xs[0]) / 20 || 0.5
   return xs.map((x, at) => ({
@@ -90,7 +91,8 @@ class Figure {
   caption = h("figcaption")
 
   /** @param {Chart} chart */
-  constructor(port, { label, log, square }) {
+  constructor(port, chart) {
+    const { label, log, square } = chart
     this.embed = port.link.embed
     const path = { xs: "xs", ys: "ys", line_color: "colour" }
     this.strips = layer(

@@ -3,14 +3,19 @@
 import { h } from "./dom.js"
 import { send } from "./port.js"
 
-/** A hidden input whose `click()` asks for a file and sends it. The part must show a `limit`. */
+/**
+ * A hidden input whose `click()` asks for a file and sends it. The part must show a `limit`.
+ * @template {"opener" | "cases" | "counts"} Name
+ * @param {Port<Name>} port
+ * @param {keyof Actions[Name] & string} action
+ */
 export function filePicker(port, action, label) {
   const picker = h("input", { type: "file", hidden: true, "aria-label": label })
   picker.onchange = async () => {
     const [file] = picker.files
     if (!file) return
     const content = file.size > port.read(port.name).limit ? "" : await base64(file)
-    send(port, action, { filename: file.name, size: file.size, content })
+    send(port, action, /** @type {any} */ ({ filename: file.name, size: file.size, content }))
     picker.value = "" // or choosing the same file again, now mended, would do nothing
   }
   return picker
@@ -19,7 +24,7 @@ export function filePicker(port, action, label) {
 function base64(file) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader()
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "")
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "")
     reader.onerror = () => reject(reader.error)
     reader.readAsDataURL(file)
   })

@@ -48,7 +48,12 @@ export function render({ port, el }) {
       refill(
         content,
         source,
-        h("details", { "data-key": "matching" }, h("summary", {}, shown.matched), shown.matching.map(note)),
+        h(
+          "details",
+          { "data-key": "matching" },
+          h("summary", {}, shown.matched),
+          shown.matching.map((words) => note(words)),
+        ),
         h(
           "div.setting",
           {},
@@ -103,7 +108,12 @@ function results(port, { outcome, stale, row: chosen }) {
     stale && h("p.verdict.note", {}, "The network has changed since these results."),
     notes.length === 1 && note(notes[0]),
     notes.length > 1 &&
-      h("details", { "data-key": "notes", open: true }, h("summary", {}, notes[0]), notes.slice(1).map(note)),
+      h(
+        "details",
+        { "data-key": "notes", open: true },
+        h("summary", {}, notes[0]),
+        notes.slice(1).map((words) => note(words)),
+      ),
     target && [
       h(
         "div.figures",
@@ -112,7 +122,7 @@ function results(port, { outcome, stale, row: chosen }) {
           h("div", {}, h("strong", {}, figure), h("small.muted", {}, name)),
         ),
       ),
-      coverage.map(note),
+      coverage.map((words) => note(words)),
       confusion && confusionTable(states, confusion),
       curves && [
         h(
@@ -129,8 +139,8 @@ function results(port, { outcome, stale, row: chosen }) {
         h(
           "div.pair",
           {},
-          square(port, "ROC", "True by false positives", curves.roc),
-          square(port, "Calibration", "Observed by predicted", curves.calibration),
+          square(port, "ROC", ["False positives", "True positives"], curves.roc),
+          square(port, "Calibration", ["Predicted", "Observed"], curves.calibration),
         ),
       ],
       losses.length > 0 &&
@@ -139,6 +149,7 @@ function results(port, { outcome, stale, row: chosen }) {
           heading: "Held-out log loss against alpha",
           xs: losses.map(([alpha]) => Math.log10(alpha)),
           ticks: [-2, -1, 0, 1, 2, 3].map((power) => [power, `${Number((10 ** power).toPrecision(1))}`]),
+          yText: "log loss",
           xText: (power) => `alpha ${Number((10 ** power).toPrecision(1))}`,
           lines: [{ values: losses.map(([, loss]) => loss), colour: "series-0" }],
         }),
@@ -166,8 +177,13 @@ function results(port, { outcome, stale, row: chosen }) {
   ]
 }
 
-/** @param {Port<"cases">} port */
-function square(port, label, caption, [xs, values, dots]) {
+/**
+ * @param {Port<"cases">} port
+ * @param {string} label
+ * @param {string[]} axes
+ * @param {number[][]} curve
+ */
+function square(port, label, [across, up], [xs, values, dots]) {
   return h(
     "div",
     {},
@@ -175,6 +191,8 @@ function square(port, label, caption, [xs, values, dots]) {
       label,
       heading: label,
       square: true,
+      xText: (x) => `${across}: ${x.toFixed(3)}`,
+      yText: up,
       xs,
       ticks: UNIT_TICKS,
       lines: [
@@ -182,7 +200,7 @@ function square(port, label, caption, [xs, values, dots]) {
         { values, colour: "series-0", dots },
       ],
     }),
-    h("small.muted", {}, caption),
+    h("small.muted", {}, `${up} by ${across.toLowerCase()}`),
   )
 }
 

@@ -14,7 +14,7 @@ const formula = (...parts) => h("p.formula", {}, parts)
  * @param {Shown["node"]["view"]} shown
  */
 export function nodeArithmetic(port, { states, belief, pi, lambda, arcs, moreArcs }) {
-  const link = ({ arc: [parent, child], isParent, ...arc }) =>
+  const link = (/** @type {typeof arcs[0]} */ { arc: [parent, child], isParent, ...arc }) =>
     h(
       "button.message",
       { "data-key": `arc ${parent} ${child}`, onclick: () => send(port, "arc", { parent, child }) },
@@ -47,6 +47,10 @@ export function nodeArithmetic(port, { states, belief, pi, lambda, arcs, moreArc
   ]
 }
 
+/**
+ * @param {string[]} ends
+ * @param {Shown["node"]["view"]} view
+ */
 export function arcArithmetic([parent, child], { states, pi, lambda, terms }) {
   return [
     note(`U is ${parent} and X is ${child}. Each message is worked out from those that its sender holds now.`),

@@ -5,6 +5,8 @@ import { send } from "../../web/port.js"
 
 export class SoftEvidence {
   rows = []
+  node = ""
+  key = ""
 
   /** @param {Port<"node">} port */
   constructor(port) {
