@@ -1,10 +1,10 @@
 """What is drawn: the cards of a network or of one neighbourhood, where the user has put them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import tanh
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.model.network import Network
 from .graphs import neighbourhood
@@ -44,6 +44,7 @@ class Diagram:
     boxes: dict[int, Box]
     routes: dict[tuple[int, int], Route]
     scale: float
+    chip_places: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
     def arc_places(self) -> dict[tuple[int, int], int]:

@@ -81,18 +81,21 @@ class Marks:
         bar = min(6, 42 / len(messages[0]))
         half = _LETTER + bar * len(messages[0]) + _PADDING
         size = np.array([2 * half + _PADDING, _CHIP_HEIGHT])
-        taken = [(it.left, it.top, it.right, it.bottom) for it in diagram.boxes.values()]
-        taken += [(it["left"], it["top"], it["right"], it["bottom"]) for it in self.boxes]
-        if (found := _free_place(arrow(route)[0], size / 2 + 2, np.array(taken))) is None:
+        taken = [(it["left"], it["top"], it["right"], it["bottom"]) for it in self.boxes]
+        # The search is slow, and its answer is the same at every step.
+        if (key := (*route.points, half, *taken)) not in diagram.chip_places:
+            taken += [(it.left, it.top, it.right, it.bottom) for it in diagram.boxes.values()]
+            diagram.chip_places[key] = _free_place(arrow(route)[0], size / 2 + 2, np.array(taken))
+        if (found := diagram.chip_places[key]) is None:
             return
-        chip = Box(*(found[1] - size / 2), *size)
+        chip = Box(*(found[1] - size / 2).tolist(), *size.tolist())
         self.lines.append(_line(found, "muted"))
         self.boxes.append(_box(chip, "card") | {"stroke": "card-line"})
         for kind, (values, (tone, letter)) in enumerate(zip(messages, MESSAGES, strict=True)):
             left, base = chip.left + _PADDING + kind * half, chip.bottom - _PADDING
             self.labels.append(_label(left + 4.5, chip.centre[1], letter, 11, tone))
             heights = 0.6 + values / values.max() * (_CHIP_HEIGHT - 2 * _PADDING - 0.6)
-            for at, height in enumerate(heights):
+            for at, height in enumerate(heights.tolist()):
                 block = Box(left + _LETTER + at * bar, base - height, 0.8 * bar, height)
                 self.blocks.append(_box(block, tone))
 
@@ -126,9 +129,17 @@ def _line(points: Iterable[Floats], tone: str) -> Shape:
 
 
 def _box(box: Box, tone: str) -> Shape:
-    sides = {side: round(getattr(box, side), 1) for side in ("left", "top", "right", "bottom")}
+    sides = {
+        side: round(float(getattr(box, side)), 1) for side in ("left", "top", "right", "bottom")
+    }
     return sides | {"fill": tone}
 
 
 def _label(x: float, y: float, text: str, size: float, tone: str) -> Shape:
-    return {"x": round(x, 1), "y": round(y, 1), "text": text, "size": size, "fill": tone}
+    return {
+        "x": round(float(x), 1),
+        "y": round(float(y), 1),
+        "text": text,
+        "size": size,
+        "fill": tone,
+    }

@@ -3,6 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
+
 from ...drawing.cards import FONT, METRICS, label
 from ...drawing.layout import hub
 from ...engine.model import edits
@@ -39,7 +41,8 @@ class Graph(Part):
             self.display(self._drawing(answer), "drawing")
         if last is None or answer.exact is not last.exact or answer.method is not last.method:
             self.display(wedges_of(answer), "wedges")
-        self.display(self.describe(answer))
+        # Thousands of numbers and no name, which msgspec writes ten times as fast as json.
+        self._screen.shown[self.name] = msgspec.json.encode(self.describe(answer)).decode()
 
     def describe(self, answer: Answer) -> dict[str, Any]:
         view = answer.scene.view
