@@ -4,6 +4,7 @@ import pkgutil
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,12 @@ print(*sorted(name for name in loaded - sys.stdlib_module_names if not name.star
 def test_scoring_imports_numpy_and_nothing_else():
     output = subprocess.check_output([sys.executable, "-c", HEADLESS], text=True, cwd=ROOT)
     assert output.split() == ["bnexplorer", "numpy"]
+
+
+def test_no_two_classes_share_a_name():
+    texts = (path.read_text("utf-8") for path in (ROOT / "bnexplorer").rglob("*.py"))
+    names = Counter(name for text in texts for name in re.findall(r"(?m)^class ([A-Z]\w+)", text))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_manual_has_every_public_name_and_no_broken_link():

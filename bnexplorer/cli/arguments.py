@@ -80,7 +80,13 @@ def add_method_options(parser: argparse.ArgumentParser, for_rows: bool = False) 
                     _flag(it.name),
                     type=byte_count if is_size else type(it.default),
                     choices=it.choices or None,
-                    metavar=None if it.choices else "SIZE" if is_size else "N",
+                    metavar=None
+                    if it.choices
+                    else "SIZE"
+                    if is_size
+                    else "N"
+                    if isinstance(it.default, int)
+                    else it.name[0].upper(),
                     help=f"{it.help} (default: {default})",
                 )
 

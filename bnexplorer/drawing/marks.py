@@ -85,7 +85,9 @@ class Marks:
         # The search is slow, and its answer is the same at every step.
         if (key := (*route.points, half, *taken)) not in diagram.chip_places:
             taken += [(it.left, it.top, it.right, it.bottom) for it in diagram.boxes.values()]
-            diagram.chip_places[key] = _free_place(arrow(route)[0], size / 2 + 2, np.array(taken))
+            diagram.chip_places[key] = _free_place(
+                arrow(route)[0], size / 2 + 2, np.array(taken, float)
+            )
         if (found := diagram.chip_places[key]) is None:
             return
         chip = Box(*(found[1] - size / 2).tolist(), *size.tolist())

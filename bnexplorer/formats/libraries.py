@@ -143,7 +143,7 @@ def _node(
     states: dict[Any, Any],
     details: dict[str, Any],
 ) -> Node:
-    totals = np.sum(table, axis=0).ravel()
+    totals = np.asarray(table, dtype=float).sum(axis=0).ravel()
     for row in np.flatnonzero(far_from_one(totals))[:1].tolist():
         which = row_name(row, [(parent, states[parent]) for parent in parents])
         raise InvalidNetwork(f"Node {name!r}: {wrong_sum(which, totals[row])}.")

@@ -193,19 +193,21 @@ class Controller:
         scene = self.scene
 
         def solved(outcome: Answer | Exception) -> None:
-            if not isinstance(outcome, Exception):
-                # An answer that only a slider has outrun is still shown, or a steady drag would
-                # show nothing until it ended.
-                if _same_subject(scene, self.scene):
-                    self._accept(outcome)
-                    if scene is not self.scene:
-                        self.tell_views()
-            elif scene is self.scene:
+            if isinstance(outcome, Exception) and scene is self.scene:
                 self.notice, self.playing = _in_words(outcome), False
                 self.scene = self.answer.scene if self.answer else scene
                 self.history.forget(self.scene)
-                return stop()
-            return self._catch_up(finish)
+                stop()
+                return
+            try:
+                # An answer that only a slider has outrun is still shown, or a steady drag would
+                # show nothing until it ended.
+                if not isinstance(outcome, Exception) and _same_subject(scene, self.scene):
+                    self._accept(outcome)
+                    if scene is not self.scene:
+                        self.tell_views()
+            finally:
+                self._catch_up(finish)
 
         def stop() -> None:
             finish()

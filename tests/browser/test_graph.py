@@ -130,6 +130,7 @@ def test_the_canvas_follows_the_theme_and_keeps_the_findings(visit, url):
     assert app.numbers("smoke") == ["✓", "0"]
 
 
+@pytest.mark.slow
 def test_under_panel_serve_visitors_are_apart_and_are_told_when_it_stops(visit):
     with running("panel", "serve", "apps/explorer.py", "--address", "localhost") as url:
         first, second = visit(f"{url}/explorer"), visit(f"{url}/explorer")

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import PATIENCE, SCRIPT, running
 
+pytestmark = pytest.mark.slow
+
 CELLS = [
     "import bnexplorer as bnx, panel as pn\n"
     "one = bnx.explore(bnx.sample_model('asia'), {'xray': 'no'})\n"

@@ -97,6 +97,7 @@ def score(client, output):
     )
 
 
+@pytest.mark.slow
 def test_the_command_survives_a_killed_worker(client, folder, killed, capsys):
     assert score(client, "scored") == 0
     assert killed()
@@ -106,6 +107,7 @@ def test_the_command_survives_a_killed_worker(client, folder, killed, capsys):
     assert_same_rows(pd.read_parquet("scored"))
 
 
+@pytest.mark.slow
 def test_a_dask_frame_survives_a_killed_worker(client, killed):
     scored = bnx.score(ASIA, dd.from_pandas(FRAME, npartitions=FILES), ["lung"])
     assert isinstance(scored, dd.DataFrame)

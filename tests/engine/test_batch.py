@@ -212,3 +212,8 @@ def test_a_dense_diagnosis_network_is_refused_in_little_memory():
         assert tracemalloc.get_traced_memory()[1] < 100e6
     finally:
         tracemalloc.stop()
+
+
+def test_a_setting_that_scoring_cannot_follow_is_refused():
+    with pytest.raises(bnx.InvalidArgument, match="takes no schedule"):
+        bnx.score(chain(2), [[0, -1]], method="loopy", schedule="residual")

@@ -2,7 +2,7 @@ import assert from "node:assert/strict"
 import { test } from "node:test"
 
 import { cellsOf, parsed, place } from "../../bnexplorer/ui/tabs/edit/pasting.js"
-import { extent, readOuts } from "../../bnexplorer/ui/web/chart.js"
+import { extent, powers, readOuts } from "../../bnexplorer/ui/web/chart.js"
 
 const table = {
   states: ["wet", "dry"],
@@ -51,5 +51,8 @@ test("an axis fits its values, but not their rounding", () => {
   assert.deepEqual(extent([0.25, NaN, 0.75]), { start: 0.21875, end: 0.78125 })
   const { start, end } = extent([0.5, 0.5 + 1e-9])
   assert.ok(end - start > 0.004)
-  assert.ok(extent([1e-10, 1], true).start > 0)
+  assert.deepEqual([[0.7], [3e-5, NaN]].map(powers), [
+    [0.01, 0.1, 1],
+    [1e-6, 1e-3, 1],
+  ])
 })

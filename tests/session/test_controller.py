@@ -192,3 +192,20 @@ def test_opening_a_model_can_be_undone_but_few_models_are_kept():
     for _ in range(6):
         controller.open(lambda: sample_scene("burglary"))
     assert len(controller.history.earlier) == 3
+
+
+def test_a_watcher_that_fails_once_does_not_stop_the_solving():
+    controller, failures = showing(ASIA), [ZeroDivisionError()]
+
+    def watcher():
+        if failures and controller.answer.step == 1:
+            raise failures.pop()
+
+    async def visit():
+        for step in 1, 2:
+            controller.show(ASIA.at_step(step))
+        await controller.host.finished()
+
+    controller.watch(watcher)
+    asyncio.run(visit())
+    assert (failures, controller.answer.step, controller.solving) == ([], 2, False)

@@ -36,6 +36,7 @@ def test_tables_hold_the_numbers_and_keep_names_as_text():
 
 
 @pytest.mark.parametrize(("name", "last"), [("teaching", "'yes': 0.003"), ("scoring", "accuracy")])
+@pytest.mark.slow
 def test_the_example_notebooks_run(name, last):
     notebook = nbformat.read(Path(__file__).parents[2] / "examples" / f"{name}.ipynb", 4)
     nbclient.execute(notebook)

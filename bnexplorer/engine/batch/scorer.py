@@ -105,7 +105,7 @@ def checked_states(
     states = np.empty(cases.shape[::-1], dtype=np.min_scalar_type(-1 - sizes.max()))
     step = max(_TRANSPOSED_CELLS // len(states), 64)
     threads = thread_count() if cases.size > 20 * _TRANSPOSED_CELLS else 1
-    extremes = [0]
+    extremes: list[Any] = [0]
 
     def turn(share: int) -> None:
         # A block at a time, so that it is still in the cache for the second and third look.

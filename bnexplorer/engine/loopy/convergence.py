@@ -99,9 +99,10 @@ def period(history: Sequence[Floats]) -> int | None:
     slot = swings.argmax()
     allowed = swings[slot] * _RETURN_PRECISION
     trace = np.array([messages[slot] for messages in history])[::-1]
-    for steps in np.flatnonzero(np.abs(trace[: (len(trace) + 1) // 2] - trace[0]) < allowed)[1:]:
+    returns = np.flatnonzero(np.abs(trace[: (len(trace) + 1) // 2] - trace[0]) < allowed)
+    for steps in returns[1:].tolist():
         if all(_distance(now, history[-1 - back]) < allowed for back in (steps, 2 * steps)):
-            return int(steps)
+            return steps
     return None
 
 

@@ -124,4 +124,7 @@ class Method:
     def row_solver(self, network: Network, targets: list[int], given: Mapping[str, Any]) -> Any:
         if self.rows is None:
             raise InvalidArgument(f"The method {self.name!r} cannot score a table.")
+        for it in self.parameters:
+            if it.name in given and not it.for_rows:
+                raise InvalidArgument(f"Scoring a table takes no {it.name}.")
         return self.rows(network, targets, **self.settings(given, "for_rows"))

@@ -59,12 +59,17 @@ export function readOuts({ xs, lines, xLabel = "", yText = "value", xText = (x) 
 }
 
 /** An axis that fits the values, but does not blow up a difference that is only rounding. */
-export function extent(values, log = false) {
-  const places = values.filter(Number.isFinite).map((value) => (log ? Math.log10(value) : value))
-  const [low, high] = places.length ? [Math.min(...places), Math.max(...places)] : [0, 0]
-  const margin = Math.max((high - low) / 16, log ? 0.5 : Math.abs(high) / 200 || 0.01)
-  const [start, end] = [low - margin, high + margin].map((place) => (log ? 10 ** place : place))
-  return { start, end }
+export function extent(values) {
+  const known = values.filter(Number.isFinite)
+  const [low, high] = known.length ? [Math.min(...known), Math.max(...known)] : [0, 0]
+  const margin = Math.max((high - low) / 16, Math.abs(high) / 200 || 0.01)
+  return { start: low - margin, end: high + margin }
+}
+
+/** For a log axis: from 1 down to an even power of ten that no value is below, and halfway. */
+export function powers(values) {
+  const lowest = 2 * Math.floor(Math.log10(Math.min(0.01, ...values.filter(Number.isFinite))) / 2)
+  return [lowest, lowest / 2, 0].map((power) => Number(`1e${power}`))
 }
 
 function short(number) {
@@ -111,7 +116,7 @@ class Figure {
       axis_label_text_font_size: "10.5px",
       axis_label_text_font_style: "normal",
     }
-    const ticker = make(log ? "LogTicker" : "BasicTicker", { desired_num_ticks: 3 })
+    const ticker = log ? make("FixedTicker") : make("BasicTicker", { desired_num_ticks: 3 })
     this.xAxis = make("LinearAxis", { ...bare, ...font, axis_label_standoff: 0 })
     this.yAxis = make(log ? "LogAxis" : "LinearAxis", { ...bare, ...font, ticker })
     this.grid = make("Grid", { dimension: 1, ticker })
@@ -127,7 +132,7 @@ class Figure {
       below: [this.xAxis],
       center: [this.grid],
       toolbar: make("Toolbar", {
-        tools: [make("HoverTool", { renderers: [this.strips], tooltips, point_policy: "follow_mouse" })],
+        tools: [make("HoverTool", { renderers: [this.strips], tooltips, point_policy: "follow_mouse", limit: 1 })],
       }),
       toolbar_location: null,
       outline_line_color: null,
@@ -201,13 +206,16 @@ class Figure {
     feed(this.marker, marker === undefined ? [] : [{ x: marker, colour: colour("muted") }])
     feed(this.strips, readOuts(this.chart))
     this.plot.x_range.setv({ start: first - (last - first) / 50, end: last + (last - first) / 50 })
-    this.plot.y_range.setv(extent(square ? [0, 1] : drawn.flatMap(({ ys }) => ys), log))
+    const heights = square ? [0, 1] : drawn.flatMap(({ ys }) => ys)
+    if (log) this.yAxis.ticker.ticks = powers(heights)
+    this.plot.y_range.setv(log ? { start: powers(heights)[0] / 2, end: 2 } : extent(heights))
     const look = JSON.stringify([ticks, xLabel, colour("muted")])
     if (look === this.look) return
     const isNew = this.look === undefined
     this.look = look
     this.xAxis.setv({
-      axis_label: xLabel ?? null,
+      // A string would be searched for TeX.
+      axis_label: xLabel ? make("PlainText", { text: xLabel }) : null,
       ticker: ticks
         ? make("FixedTicker", { ticks: ticks.map(([at]) => at) })
         : make("BasicTicker", { min_interval: 1, desired_num_ticks: 5 }),

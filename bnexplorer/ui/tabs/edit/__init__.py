@@ -68,6 +68,7 @@ class EditTab(TableTab):
             "table": self.table(answer, node.name),
             "entry": scene.view.entry,
             "target": scene.view.other or node.name,
+            "xs": SENSITIVITY_POINTS.tolist(),
             "curve": _curve(answer, scene.view.other or node.name),
         }
 
@@ -154,7 +155,6 @@ def _curve(answer: Answer, target: str) -> list[dict[str, Any]] | None:
     return [
         {
             "name": states[at],
-            "xs": [*SENSITIVITY_POINTS],
             "values": [None if np.isnan(p) else p for p in lines[at]],
         }
         for at in shown

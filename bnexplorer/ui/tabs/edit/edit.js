@@ -188,7 +188,7 @@ function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function sensitivity(port, { states, nodes, entry, target, curve }, row) {
+function sensitivity(port, { states, nodes, entry, target, xs, curve }, row) {
   const given = row.given.length ? ` | ${row.given.join(", ")}` : ""
   return [
     h(
@@ -200,7 +200,7 @@ function sensitivity(port, { states, nodes, entry, target, curve }, row) {
     curve
       ? lineChart(port, {
           label: "Belief by the chosen entry",
-          xs: curve[0].xs,
+          xs,
           ticks: [
             [0, "0"],
             [1, "1"],
