@@ -2,6 +2,8 @@
 
 import argparse
 
+from ..engine.analysis.interventions import with_interventions_named
+from ..engine.errors import ImpossibleEvidence
 from ..engine.methods import infer
 from .arguments import (
     add_method_options,
@@ -26,5 +28,8 @@ def run(arguments: argparse.Namespace) -> None:
     settings = method_settings(arguments)
     scene = with_typed_findings(chosen_scene(arguments), arguments)
     network, evidence, interventions = scene.network(), scene.findings, scene.interventions
-    beliefs = infer(network.do(interventions), evidence, arguments.method, **settings)
+    try:
+        beliefs = infer(cut := network.do(interventions), evidence, arguments.method, **settings)
+    except ImpossibleEvidence as error:
+        raise with_interventions_named(error, cut, evidence, interventions) from None
     print(as_json(beliefs) if arguments.json else as_text(beliefs, evidence, interventions))

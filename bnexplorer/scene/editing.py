@@ -72,7 +72,7 @@ def as_placed(scene: Scene, corners: Corners) -> Network:
 
 
 def _keeps_places(scene: Scene) -> bool:
-    """A large layout in which no card was moved is made afresh, since its arrows need their lanes."""
+    """A large layout with no card moved is made afresh, since its arrows need their lanes."""
     network = scene.network()
     placed = bool(scene.view.positions) or any(node.position for node in network)
     return placed or len(network) <= MOST_HELD_IN_PLACE

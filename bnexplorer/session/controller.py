@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from ..engine.errors import BNExplorerError
+from ..engine.methods import METHODS
 from ..scene import MOST_STEPS, Scene
 from .answer import Answer
 from .history import History
@@ -98,11 +99,17 @@ class Controller:
     def change(self, scene: Scene, gesture: object = None) -> None:
         """Show a scene, and let `undo` bring back the present one."""
         self.history.leave(self.scene, gesture)
+        # A run that had settled does so again, or its first step would pass for the new answer.
+        had_settled = self.scene.run.settle or (self.answer is not None and self.answer.finished)
+        if had_settled and scene.query != self.scene.query and scene.run == self.scene.asking().run:
+            scene = scene.changed(settle=METHODS[scene.run.method].stepper is not None)
         self.show(scene)
 
-    def undo(self) -> None:
-        self.playing = False
-        self.show(self.history.undo(self.scene))
+    def undo(self, while_true: Callable[[Scene], bool] = lambda scene: False) -> None:
+        self.playing, scene = False, self.history.undo(self.scene)
+        while self.history.earlier and while_true(scene):
+            scene = self.history.undo(scene)
+        self.show(scene)
 
     def redo(self) -> None:
         self.playing = False
@@ -122,7 +129,7 @@ class Controller:
     def play(self) -> None:
         finished = self.answer is not None and self.answer.finished
         self.playing = True
-        self.show(self.scene.at_step(*((0, 0) if finished else self._position())))
+        self.change(self.scene.at_step(*((0, 0) if finished else self._position())), "steps")
 
     def pause(self) -> None:
         self.playing = False

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import fsum, log
 from typing import NamedTuple
 
+from ..engine.analysis.interventions import with_interventions_named
 from ..engine.errors import ImpossibleEvidence, TooLarge
 from ..engine.exact import JunctionTree
 from ..engine.model.beliefs import Beliefs
@@ -38,13 +39,28 @@ class Inquiry:
         try:
             self.exact = self._tree.beliefs(evidence)
         except ImpossibleEvidence as error:
-            self.impossible = error
+            self.impossible = (
+                with_interventions_named(error, self.network, evidence, forced, memory_limit)
+                if forced
+                else error
+            )
         except TooLarge:
             pass
 
     @property
     def too_large(self) -> bool:
         return self.exact is None and self.impossible is None
+
+    @property
+    def log_evidence(self) -> float | None:
+        """With any weights over 1 scaled down, so that it is the log of a probability."""
+        if self.exact is None or self.exact.log_evidence is None or not self.findings.nodes:
+            return None
+        return self.exact.log_evidence - self.log_scaling
+
+    @property
+    def log_scaling(self) -> float:
+        return fsum(log(max(it.max(), 1)) for it in self.findings.likelihoods.values())
 
     @cached_property
     def explanation(self) -> Explanation | None:

@@ -32,7 +32,16 @@ def contradiction(answer: Answer) -> str:
     if not (answer.impossible and answer.impossible.findings):
         return str(answer.impossible or "")
     culprits = [answer.network.index(name) for name in answer.impossible.findings]
-    return str(impossible(*_as_on_cards(answer, culprits)))
+    forced = [place for place, node in enumerate(culprits) if node in answer.inquiry.forced]
+    return str(impossible(*_as_on_cards(answer, culprits), forced))
+
+
+def evidence_probability(answer: Answer) -> str | None:
+    if (log_evidence := answer.inquiry.log_evidence) is None:
+        return None
+    return from_log(log_evidence) + ", with weights scaled to at most 1" * bool(
+        answer.inquiry.log_scaling
+    )
 
 
 def status(answer: Answer) -> str:
@@ -40,9 +49,8 @@ def status(answer: Answer) -> str:
     if answer.impossible:
         return "No beliefs: the findings have probability zero."
     if answer.moment is None:
-        assert answer.exact is not None and answer.exact.log_evidence is not None
-        if answer.findings.nodes:
-            return f"Exact. P(evidence) = {from_log(answer.exact.log_evidence)}"
+        if words := evidence_probability(answer):
+            return f"Exact. P(evidence) = {words}"
         forced = len(answer.scene.interventions)
         return f"Exact. {counted(forced, 'intervention')}." if forced else "Exact. No findings."
     snapshot = answer.moment.snapshot
@@ -68,7 +76,7 @@ def _as_on_cards(inference: Inference, numbers: list[int]) -> tuple[Network, Fin
         Node(name, node.states, np.ones(len(node.states)))
         for name, node in zip(labels, nodes, strict=True)
     )
-    observed, likelihoods = inquiry.findings.observed, inquiry.findings.likelihoods
+    observed, likelihoods = inquiry.findings.observed | inquiry.forced, inquiry.findings.likelihoods
     return network, Findings(
         {place: observed[n] for place, n in enumerate(numbers) if n in observed},
         {place: likelihoods[n] for place, n in enumerate(numbers) if n in likelihoods},

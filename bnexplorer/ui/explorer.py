@@ -1,5 +1,6 @@
 """The explorer as Python sees it: in a notebook, in a Panel layout or as a whole page."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from panel import state
@@ -7,7 +8,8 @@ from panel.viewable import Viewer
 
 from ..engine.errors import InvalidArgument
 from ..engine.model.beliefs import Beliefs
-from ..engine.model.evidence import Evidence
+from ..engine.model.evidence import Evidence, checked_evidence
+from ..engine.model.network import Network
 from ..scene import Model, Scene
 from ..session import Part
 from ..session.library import Library, built_in
@@ -78,6 +80,23 @@ class Explorer(Viewer):
     def evidence(self, evidence: Evidence | None) -> None:
         self._controller.change(self._controller.scene.with_findings(evidence).checked())
         self._controller.solve_now()
+
+    @property
+    def interventions(self) -> dict[str, str]:
+        """A copy of what do() forces. Assigning replaces it, and any findings on those nodes."""
+        return dict(self._controller.scene.interventions)
+
+    @interventions.setter
+    def interventions(self, forced: Mapping[str, object] | None) -> None:
+        scene, forced = self._controller.scene, dict(checked_evidence(forced))
+        findings = {name: it for name, it in scene.findings.items() if name not in forced}
+        self._controller.change(scene.asking(findings=findings, interventions=forced).checked())
+        self._controller.solve_now()
+
+    @property
+    def network(self) -> Network:
+        """As it has been edited or learned, and not cut by do()."""
+        return self._controller.scene.network()
 
     @property
     def beliefs(self) -> Beliefs:

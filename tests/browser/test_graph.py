@@ -1,4 +1,5 @@
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -139,3 +140,18 @@ def test_under_panel_serve_visitors_are_apart_and_are_told_when_it_stops(visit):
         assert first.numbers("smoke") == ["✓", "0"]
         assert second.numbers("smoke") == ["50.0", "50.0"]
     expect(first.alert).to_contain_text("The connection to the server was lost")
+
+
+def test_a_phone_shows_every_control_and_takes_taps(visit, url):
+    app = visit(url, viewport={"width": 390, "height": 760}, is_mobile=True, has_touch=True)
+    assert app.page.evaluate("innerWidth") == 390
+    with app.answered():
+        app.page.touchscreen.tap(*app.pixel("xray", "yes"))
+    assert app.numbers("lung") == ["48.9", "51.1"]
+    app.press("Step")
+    controls = app.page.locator("header button, header input, nav button").filter(visible=True)
+    boxes = controls.evaluate_all("all => all.map((it) => it.getBoundingClientRect().toJSON())")
+    assert len(boxes) > 18 and all(0 <= it["left"] < it["right"] <= 390 for it in boxes)
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        assert across < 1 or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 1

@@ -105,6 +105,7 @@ def test_evidence_too_unlikely_for_a_float_is_given_as_a_log(run):
         ("asia -e smoke=yes -e smoke=no", 1, "'smoke' is given twice"),
         ("asia -e smoke=yes -e smoke!=no", 1, "'smoke' is given twice"),
         ("asia -e lung=yes -e either=no", 1, "cannot all be true: lung = yes and either = no"),
+        ("asia --do lung=yes -e either=no", 1, "either = no and do(lung = yes)"),
         ("asia --do smoke!=yes", 1, "write smoke=STATE"),
         ("asia --memory-limit 10B", 1, "--method loopy for approximate beliefs, or --memory-limit"),
         ("asia --method loopy --max-steps 1", 1, "--max-steps"),

@@ -1,37 +1,12 @@
 import assert from "node:assert/strict"
 import { test } from "node:test"
 
-import { cellsOf, parsed, place } from "../../bnexplorer/ui/tabs/edit/pasting.js"
+import { parsed } from "../../bnexplorer/ui/tabs/edit/grid.js"
 import { extent, powers, readOuts } from "../../bnexplorer/ui/web/chart.js"
-
-const table = {
-  states: ["wet", "dry"],
-  parents: [{ title: "Rain", states: ["yes", "no"], given: null }],
-  rows: [{ number: 0 }, { number: 1 }],
-  total: 2,
-}
-const pasted = (text, row = 0, column = 0) => place(cellsOf(text), table, row, column)
 
 test("a probability may be typed in four ways", () => {
   assert.deepEqual(["0.25", "0,25", "25%", "1/4"].map(parsed), [0.25, 0.25, 0.25, 0.25])
   assert.ok(["", "a", "1/0", "1.2.3"].map(parsed).every(Number.isNaN))
-})
-
-test("headings and labels decide where pasted cells go", () => {
-  assert.deepEqual(pasted("\tDry\twet\nno\t.8\t.2\r\nyes\t.1\t.9").placed, [
-    [1, [".2", ".8"]],
-    [0, [".9", ".1"]],
-  ])
-  assert.deepEqual(pasted(".3\n.4", 0, 1).placed, [
-    [0, [null, ".3"]],
-    [1, [null, ".4"]],
-  ])
-})
-
-test("a block that does not fit is refused", () => {
-  assert.match(pasted(".1 .9\n.2 .8", 1).refusal, /do not fit/)
-  assert.match(pasted("a\tb\n.1\t.9").refusal, /Headings must be/)
-  assert.match(pasted("maybe\t.1\t.9").refusal, /no state of Rain/)
 })
 
 test("a chart reads out the nearest x, and leaves out gaps", () => {

@@ -171,17 +171,17 @@ def test_an_unexpected_failure_is_logged_and_told_without_a_traceback(caplog):
     assert controller.scene is ASIA and not controller.busy
 
 
-def test_a_drag_is_one_undo_entry_and_play_is_none():
+def test_a_drag_is_one_undo_entry_and_so_is_play():
     controller = showing(sample_scene("spam_counts"))
     for alpha, gesture in [(1, "first"), (2, "first"), (3, "second")]:
         controller.change(controller.scene.with_smoothing(Smoothing(alpha)), gesture)
     controller.play()
     controller.tick(controller.frame)
     alphas = []
-    for move in [controller.undo] * 3 + [controller.redo] * 3:
+    for move in [controller.undo] * 4 + [controller.redo] * 3:
         move()
         alphas.append(controller.answer.scene.query.smoothing.alpha)
-    assert alphas == [2, 0, 0, 2, 3, 3]
+    assert alphas == [3, 2, 0, 0, 2, 3, 3]
 
 
 def test_opening_a_model_can_be_undone_but_few_models_are_kept():

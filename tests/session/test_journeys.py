@@ -28,6 +28,38 @@ def test_observing_contradicting_and_undoing():
     assert "no state 'maybe'" in page["alerts"]["notice"]
 
 
+def test_a_contradiction_names_its_do_and_the_banner_ends_it():
+    page = Visit()
+    page.click("lung", "yes", "force")
+    page.click("either", "no")
+    page.click("asia", "yes")
+    assert page["alerts"]["contradiction"] == (
+        "These findings cannot all be true: TB or cancer = no and do(Lung cancer = yes)."
+    )
+    page.act("alerts", "undo")
+    assert not page["alerts"]["contradiction"] and page.numbers("lung") == ["do", "0"]
+
+
+def test_soft_findings_show_their_weights_and_never_a_probability_over_one():
+    page = Visit("monty_hall")
+    page.act("node", "soft", node="prize", weights=[80, 20, 0], gesture=None)
+    assert page["status"]["text"] == "Exact. P(evidence) = 0.417, with weights scaled to at most 1"
+    assert page.tab("evidence")["findings"][0]["text"].endswith("(80, 20, 0)")
+
+
+def test_a_settled_run_settles_again_and_undo_after_play_keeps_the_findings():
+    page = Visit("burglary")
+    page.click("john_calls", "yes")
+    page.act("transport", "play")
+    while page["transport"]["playing"]:
+        page.act("transport", "tick", frame=page["transport"]["frame"])
+    page.click("mary_calls", "yes")
+    assert "converged" in page["status"]["text"] and page.numbers("burglary")[0] == "28.4"
+    for _ in range(2):
+        page.act("page", "undo")
+    assert page["status"]["findings"] == 1 and page["transport"]["method"] == "exact"
+
+
 def test_seeing_beside_doing():
     page = Visit(Scene(ASIA.with_node(ASIA["asia"].replace(default="no"))))
     assert page.numbers("asia") == ["0", "def."]
@@ -38,6 +70,7 @@ def test_seeing_beside_doing():
     page.click("bronc", "yes", "force")
     move, *_ = page["evidence"]["baseline"]["moves"]
     assert (move["node"], move["then"], move["now"]) == ("smoke", "0.667", "0.500")
+    assert page["evidence"]["explained"][0] == ["Tuberculosis", "no"]
     assert len(page["graph"]["marks"]["cut"]) == 1 and len(page["graph"]["marks"]["stars"]) == 6
     page.tab("beliefs")
     page.act("beliefs", "filter", text="smok")
@@ -143,6 +176,8 @@ def test_scoring_and_learning_from_tables():
     page.act("cases", "option", option="weights", value="count")
     page.act("cases", "learn", structure="naive")
     assert page["cases"]["outcome"]["figures"]["Accuracy"] == "0.890"
+    page.act("cases", "choose", target="Shade")
+    assert page["cases"]["outcome"] is None
 
 
 def test_taking_a_lesson():

@@ -103,3 +103,14 @@ def test_a_notebook_s_first_output_already_has_the_beliefs():
         return json.loads(bnx.explore(ASIA).__panel__().shown_status)
 
     assert asyncio.run(cell())["text"] == "Exact. No findings."
+
+
+def test_interventions_can_be_assigned_and_an_edited_network_taken_back():
+    explorer = bnx.explore(ASIA, {"bronc": "no", "xray": "yes"})
+    explorer.interventions = {"bronc": "yes"}
+    assert (explorer.evidence, explorer.interventions) == ({"xray": "yes"}, {"bronc": "yes"})
+    assert explorer.beliefs["bronc"]["yes"] == 1
+    with pytest.raises(bnx.UnknownName):
+        explorer.interventions = {"bronc": "maybe"}
+    explorer.__panel__().screen.act("edit", "remove_node", node="dysp")
+    assert explorer.network == bnx.edits.remove_node(ASIA, "dysp")

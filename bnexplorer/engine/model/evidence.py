@@ -1,6 +1,6 @@
 """Findings as users give them, by name, and as the engines take them, by number."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import ImpossibleEvidence, InvalidArgument
+from ..text.phrases import listed
 from .network import Network
 from .node import Node
 
@@ -74,16 +75,24 @@ def describe(network: Network, findings: Findings, number: int) -> str:
     if number not in findings.likelihoods:
         return f"{node.name} = {node.states[findings.observed[number]]}"
     likelihood = findings.likelihoods[number]
-    if likelihood.all():
-        return f"soft evidence on {node.name}"
+    if likelihood.all() or len(set(likelihood[likelihood > 0])) > 1:
+        weights = listed([f"{weight:.4g}" for weight in likelihood], FINDINGS_NAMED).replace(
+            " and ", ", "
+        )
+        return f"soft evidence on {node.name} ({weights})"
     ruled_out = [node.states[state] for state in np.flatnonzero(likelihood == 0)]
     return f"{node.name} is not {' or '.join(ruled_out)}"
 
 
-def impossible(network: Network, culprits: Findings) -> ImpossibleEvidence:
+def impossible(
+    network: Network, culprits: Findings, forced: Collection[int] = ()
+) -> ImpossibleEvidence:
     """The error that names findings which cannot hold together."""
     numbers = culprits.nodes
-    words = [describe(network, culprits, number) for number in numbers[:FINDINGS_NAMED]]
+    words = [
+        ("do({})" if number in forced else "{}").format(describe(network, culprits, number))
+        for number in numbers[:FINDINGS_NAMED]
+    ]
     if len(numbers) > FINDINGS_NAMED:
         words.append(f"{len(numbers) - FINDINGS_NAMED} more")
     if len(words) == 1:

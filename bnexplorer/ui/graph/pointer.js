@@ -1,6 +1,8 @@
 // Turns pointer events into clicks, drags and zooms, in pixels from the element's top left corner.
 // Bokeh's own gestures would swallow the second of two quick clicks.
 
+import { pageOf } from "../web/dom.js"
+
 const CLICK_SLACK = 4
 
 export function listen(element, { hover, click, grab, drag, drop, zoom }) {
@@ -49,6 +51,8 @@ export function listen(element, { hover, click, grab, drag, drop, zoom }) {
   element.addEventListener(
     "wheel",
     (event) => {
+      // In a notebook or another layout, the wheel is the page's until the explorer has the focus.
+      if (!pageOf(element).matches("[data-standalone], :focus-within")) return
       event.preventDefault()
       const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : 30 * event.deltaY
       // A pinch on a touchpad arrives as small turns of the wheel with Ctrl held.

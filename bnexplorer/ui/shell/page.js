@@ -103,6 +103,9 @@ export function render({ port, el }) {
       ),
     )
     el.toggleAttribute("data-standalone", standalone)
+    // Panel's page has none, and a phone would shrink a desktop's layout to fit.
+    if (standalone)
+      document.head.append(h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }))
   }
 
   watch(port, (next) => {

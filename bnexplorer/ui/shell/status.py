@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...scene import Scene
 from ...session import wording
 from ...session.answer import Answer
 from ...session.parts import Part
@@ -50,7 +51,18 @@ class Alerts(Part):
         )
 
     def on_undo(self) -> None:
-        self._controller.undo()
+        """Back to before the contradiction, whatever else has been done since."""
+        answer, scene = self._controller.answer, self._scene
+        blamed = answer.impossible.findings if answer and answer.impossible else {}
+
+        def cause(it: Scene) -> object:
+            return (
+                it.model,
+                it.query.smoothing,
+                [(it.findings.get(n), it.interventions.get(n)) for n in blamed],
+            )
+
+        self._controller.undo(while_true=lambda earlier: cause(earlier) == cause(scene))
 
     def on_clear(self) -> None:
         self._controller.change(self._scene.cleared())

@@ -27,8 +27,8 @@ class CasesTab(Tab):
     name = "cases"
     styles = ("web/tab.css", "web/chart.css")
 
-    _outcome: "tuple[Cases, Outcome] | None" = None
-    """With the table that it is of."""
+    _outcome: "tuple[Cases, Outcome, str | None] | None" = None
+    """With the table and the target that it is of."""
     _question: "tuple[Cases, str] | None" = None
     """Why the last job stopped, if a field can answer that."""
     _figures: dict[str, Any] | None = None
@@ -171,7 +171,10 @@ class CasesTab(Tab):
         return self._controller.cases
 
     def _present(self) -> "Outcome | None":
-        return self._outcome[1] if self._outcome and self._is_of(self._outcome[0]) else None
+        if not (self._outcome and self._is_of(self._outcome[0])):
+            return None
+        outcome, target = self._outcome[1:]
+        return outcome if self._target in (target, _target_of(outcome)) else None
 
     def _is_of(self, cases: "Cases") -> bool:
         return cases.data is self._cases.data and cases.options == self._cases.options
@@ -192,7 +195,7 @@ class CasesTab(Tab):
         if self._progress:
             return
         cases, soon = self._cases, self._controller.host.from_work()
-        began_with, self._cancelled = self._scene.model, False
+        began_with, target, self._cancelled = self._scene.model, self._target, False
 
         def show(progress: tuple[str, float | None] | None) -> None:
             self._progress = progress
@@ -229,7 +232,7 @@ class CasesTab(Tab):
                     "replace it."
                 )
                 return
-            self._outcome, self._figures, self._row = (cases, outcome), figures, None
+            self._outcome, self._figures, self._row = (cases, outcome, target), figures, None
             self.redescribe()
             if scene:
                 self._controller.change(scene)
@@ -239,9 +242,11 @@ class CasesTab(Tab):
 
 
 def _likely_target(answer: Answer, columns: list[str], used: dict[str, Any]) -> str:
-    """The selected node, or else the last column; if a node has a column, a node."""
+    """The recipe's, the selected node or the last column; if any node has a column, a node."""
     from ....cases.matching.weights import candidates
 
+    if (recipe := answer.uncut.recipe) and recipe.target in used:
+        return recipe.target or ""
     if answer.scene.view.selected in used and len(used) > 1:
         return answer.scene.view.selected or ""
     if used:
@@ -252,6 +257,10 @@ def _likely_target(answer: Answer, columns: list[str], used: dict[str, Any]) -> 
         return max(used, key=lambda it: columns.index(used[it]))
     counts = candidates(columns)
     return [columns[-1], *(name for name in columns if name not in counts)][-1]
+
+
+def _target_of(outcome: "Outcome") -> str | None:
+    return outcome.assessment.given.target.name if outcome.assessment else None
 
 
 def _described(outcome: "Outcome", state: str | None, order: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The Edit tab: the selected node's name, states, arcs and table, or else the network's."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from ....scene.editing import as_placed, edited, unused_name, with_new_node
 from ....session.answer import Answer, Keep
 from ....session.wording import title
 from ..tables import TableTab
+from .pasting import placed
 
 FORMATS = {
     ".bif": "BIF",
@@ -119,6 +121,24 @@ class EditTab(TableTab):
 
     def on_rows(self, node: str, rows: list[tuple[int, list[float]]]) -> None:
         self.edit(lambda network: edits.set_rows(network, node, dict(rows)))
+
+    def on_paste(self, node: str, text: str, row: int, column: int) -> None:
+        """The script marks any row that does not add up, and sends the others as if typed."""
+        network = self._scene.network()
+        parents = [network[name] for name in network[node].parents]
+        numbers = np.arange(prod(network[node].table.shape[1:])).reshape(
+            network[node].table.shape[1:]
+        )
+        given = self._page.given if self._page.node == node else {}
+        listed = numbers[
+            *(given.get(axis, slice(None)) for axis in range(len(parents))), ...
+        ].ravel()
+        try:
+            found = placed(text, network[node], parents, listed[listed >= row].tolist(), column)
+        except InvalidArgument as error:
+            self.post(node=node, refusal=error.cause)
+        else:
+            self.post(node=node, placed=[*found.items()])
 
     def on_entry(self, row: int, state: int) -> None:
         self._controller.show(self._scene.changed(entry=(row, state)))

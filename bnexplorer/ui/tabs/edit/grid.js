@@ -2,7 +2,6 @@
 
 import { fill, h, note } from "../../web/dom.js"
 import { send } from "../../web/port.js"
-import { cellsOf, parsed, place } from "./pasting.js"
 import { filters } from "../../web/table.js"
 
 const ROUNDING = 0.0101
@@ -13,6 +12,7 @@ export class Grid {
   /** @param {Port<"edit">} port */
   constructor(port) {
     this.port = port
+    port.onPost((pasted) => pasted.node && pasted.node === this.table?.node && this.take(pasted))
   }
 
   show(table, entry) {
@@ -151,14 +151,21 @@ export class Grid {
   }
 
   paste(event, from, column) {
-    const lines = cellsOf(event.clipboardData.getData("text"))
-    if (lines.flat().length < 2) return
+    const text = event.clipboardData.getData("text")
+    if (!Number.isNaN(parsed(text))) return
     event.preventDefault()
-    const { refusal, placed } = place(lines, this.table, this.rows.indexOf(from), column)
+    send(this.port, "paste", { node: this.table.node, text, row: from.number, column })
+  }
+
+  /** A pasted block, as `pasting.py` has placed it. */
+  take({ refusal, placed }) {
     const rowOf = (number) => this.rows.find((row) => row.number === number)
     const beyond = (placed ?? [])
       .filter(([number]) => !rowOf(number))
-      .map(([number, texts]) => [number, texts.map(parsed)])
+      .map(([number, values]) => [
+        number,
+        values.map((value, at) => value ?? (values.length === 2 ? 1 - values[1 - at] : NaN)),
+      ])
     const bad = beyond.find(([, numbers]) => problemOf(numbers))
     const problem = refusal ?? (bad && `Row ${bad[0] + 1}, on another page: ${problemOf(bad[1])}`)
     this.note.hidden = !problem
@@ -166,13 +173,13 @@ export class Grid {
     if (problem) return
     const right = placed
       .filter(([number]) => rowOf(number))
-      .flatMap(([number, texts]) => {
+      .flatMap(([number, values]) => {
         const row = rowOf(number)
-        texts.forEach((text, at) => text !== null && (row.cells[at].value = text))
-        if (texts.includes(null))
+        values.forEach((value, at) => value !== null && (row.cells[at].value = value))
+        if (values.includes(null))
           this.complement(
             row,
-            texts.findIndex((text) => text !== null),
+            values.findIndex((value) => value !== null),
           )
         return this.check(row) ? [row] : []
       })
@@ -188,4 +195,15 @@ function problemOf(numbers, rounding = ROUNDING) {
 
 function sum(numbers) {
   return numbers.reduce((total, number) => total + number)
+}
+
+/** 0.25, 0,25, 25% or 1/4. */
+export function parsed(text) {
+  const [, top, percent, bottom] =
+    text
+      .trim()
+      .replace(",", ".")
+      .match(/^([-+]?[\d.]+(?:e[-+]?\d+)?) *(?:(%)|\/ *([\d.]+))?$/i) ?? []
+  const value = Number(percent ? `${top}e-2` : top) / Number(bottom ?? 1)
+  return Number.isFinite(value) ? value : NaN
 }

@@ -18,9 +18,8 @@ class EvidenceTab(Tab):
     name = "evidence"
 
     def describe(self, answer: Answer) -> dict[str, Any]:
-        scene, exact, explanation = answer.scene, answer.exact, answer.explanation
+        scene, explanation = answer.scene, answer.explanation
         culprits = answer.impossible.findings if answer.impossible else {}
-        log_evidence = exact.log_evidence if exact is not None and answer.findings.nodes else None
         return {
             "findings": [
                 {
@@ -31,11 +30,12 @@ class EvidenceTab(Tab):
                 }
                 for name, text in wording.findings(answer).items()
             ],
-            "probability": None if log_evidence is None else from_log(log_evidence),
+            "probability": wording.evidence_probability(answer),
             "canPin": answer.beliefs is not None,
             "baseline": answer.baseline and _baseline(answer, answer.baseline),
             "explain": scene.view.explain,
             "explanation": explanation and from_log(explanation.log_probability),
+            "explained": _explained(answer, explanation.states) if explanation else [],
         }
 
     def on_retract(self, node: str) -> None:
@@ -47,6 +47,12 @@ class EvidenceTab(Tab):
 
     def on_explain(self, explain: bool) -> None:
         self._controller.change(self._scene.changed(explain=explain))
+
+
+def _explained(answer: Answer, states: list[int]) -> list[list[str]]:
+    known = answer.findings.observed | answer.inquiry.forced
+    pairs = enumerate(zip(answer.network, states, strict=True))
+    return [[answer.label(node.name), node.states[at]] for n, (node, at) in pairs if n not in known]
 
 
 def _baseline(answer: Answer, baseline: Inference) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 import { h, iconButton, note, refill } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 
+const MOST_UNFOLDED = 12
+
 export const symbol = "M4 13l5 5L20 6"
 
 /** @param {Mount<"evidence">} mount */
@@ -24,7 +26,7 @@ export function render({ port, el }) {
 
   watch(
     port,
-    ({ findings, probability, canPin, baseline, explain, explanation }) => {
+    ({ findings, probability, canPin, baseline, explain, explanation, explained }) => {
       const onchange = ({ target }) => send(port, "explain", { explain: target.checked })
       refill(
         el,
@@ -52,6 +54,24 @@ export function render({ port, el }) {
               : canPin
                 ? "This needs exact inference, and the network is too large for that here."
                 : "Contradictory findings have none.",
+          ),
+
+        explained.length > 0 &&
+          h(
+            "details",
+            { "data-key": "explained", open: explained.length <= MOST_UNFOLDED },
+            h("summary", {}, "Its states"),
+            h(
+              "table",
+              { "aria-label": "Most probable states" },
+              explained.map((cells) =>
+                h(
+                  "tr",
+                  {},
+                  cells.map((text) => h("td.wraps", {}, text)),
+                ),
+              ),
+            ),
           ),
 
         h("h3", {}, "Baseline"),
