@@ -30,6 +30,7 @@ class Controller:
     notice: why the last request was refused, if it was.
     frame: counts the answers, so that play can wait for each to be drawn.
     abandoned: the visitor has left, so long work should stop.
+    renamed: nodes' new names by their old ones, which the browser may still be using.
     cases: the table that the visitor has loaded, which outlasts any one model.
     """
 
@@ -49,6 +50,7 @@ class Controller:
         self.frame = 0
         self.abandoned = False
         self.history = History()
+        self.renamed: dict[str, str] = {}
         self.cases: Cases | None = None
         self.solver = solver or Solver()
         self._views: list[Callable[[], None]] = []
@@ -174,6 +176,12 @@ class Controller:
     def abandon(self) -> None:
         self.abandoned, self.playing = True, False
 
+    def present_name(self, name: str) -> str:
+        for _ in self.renamed:
+            if name in self.renamed and name not in self.scene.model.names:
+                name = self.renamed[name]
+        return name
+
     def stops_in_a_step(self) -> int:
         """How many presses of Step make a whole one."""
         by_part = self.answer is not None and self.scene.view.unit == "message"
@@ -236,6 +244,7 @@ class Controller:
             self.notify(_in_words(outcome))
             return
         self.history.leave(self.scene)
+        self.renamed.clear()
         self.solver, self.scene, self.playing = solver, outcome.scene, False
         self._accept(outcome)
         self.notify("")

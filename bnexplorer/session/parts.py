@@ -17,6 +17,8 @@ from .answer import Answer, TabNeeds
 from .controller import Controller
 from .wording import title
 
+_NODE_KEYS = {"node", "parent", "child"}
+
 
 class Part:
     """It knows the controller and no other part. Its script is `<name>.js`, beside its module.
@@ -131,6 +133,8 @@ class Screen:
 
     def act(self, part: str, action: str, /, **details: Any) -> None:
         """What the user has done. A refusal becomes a notice."""
+        for key in details.keys() & _NODE_KEYS:
+            details[key] = self.controller.present_name(details[key])
         try:
             self._parts[part].handle(action, **details)
         except BNExplorerError as error:

@@ -46,12 +46,12 @@ def from_log(natural_log: float, digits: int = 3) -> str:
 def percent(value: float) -> str:
     """
     >>> percent(0.019435), percent(1), percent(0.99999), percent(3e-7)
-    ('1.9%', '100%', '99.999%', '3.0e-7')
+    ('1.9%', '100%', '99.999%', '3e-05%')
     """
     if value in (0, 1):
         return f"{value:.0%}"
     text = probability(value)
-    return text if value < 0.001 else f"{float(text):.{len(text) - 4}%}"
+    return f"{100 * value:.2g}%" if value < 0.001 else f"{float(text):.{len(text) - 4}%}"
 
 
 def rough(value: float) -> str:

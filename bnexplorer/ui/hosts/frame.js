@@ -31,6 +31,11 @@ export function renderer(parts, styles) {
         resize: () => view.get_child_view(model.plot)?.invalidate_layout(),
       }),
     }
+    // JupyterLab would take keys such as Enter from a field, as it cannot see into a shadow root.
+    el.addEventListener("focusin", (event) => {
+      const isField = event.composedPath()[0] instanceof HTMLInputElement
+      document.activeElement.toggleAttribute("data-lm-suppress-shortcuts", isField)
+    })
     const port = new Port("page", link)
     port.mount(link.names[0], el)
     // A served page that came with an answer has missed nothing.

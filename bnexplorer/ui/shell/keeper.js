@@ -1,6 +1,6 @@
 // Starts a standalone page from its link or from the copy of its work, and keeps that copy fresh.
 
-import { pageOf } from "../web/dom.js"
+import { pageOf, storage } from "../web/dom.js"
 import { send, watch } from "../web/port.js"
 
 const KEY = `bnexplorer-work ${location.pathname}`
@@ -26,7 +26,7 @@ export function render({ port, el }) {
     if (started || !pageOf(el)?.hasAttribute("data-standalone")) return
     started = true
     window.addEventListener("hashchange", follow)
-    const copy = sessionStorage.getItem(KEY)
+    const copy = storage("sessionStorage")?.getItem(KEY)
     if (!follow() && copy) send(port, "restore", { copy })
   }
 
@@ -37,7 +37,7 @@ export function render({ port, el }) {
       // The work has moved on from any link that it began with.
       history.replaceState(null, "", location.pathname + location.search)
     } catch {
-      sessionStorage.removeItem(KEY)
+      storage("sessionStorage")?.removeItem(KEY)
       if (!warned) send(port, "full")
       warned = true
     }

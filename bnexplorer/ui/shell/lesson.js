@@ -1,11 +1,11 @@
-import { h, iconButton, refill } from "../web/dom.js"
+import { h, iconButton, refill, singly } from "../web/dom.js"
 import { send, watch } from "../web/port.js"
 
 /** @param {Mount<"lesson">} mount */
 export function render({ port, el }) {
   watch(port, ({ title, number, count, text, question, result }) => {
-    const go = (number) => () => send(port, "go", { number })
-    const leave = (finished) => () => send(port, "leave", { finished })
+    const go = (number) => singly(() => send(port, "go", { number }))
+    const leave = (finished) => singly(() => send(port, "leave", { finished }))
     const last = number === count - 1
     const waiting = question && !result
     refill(

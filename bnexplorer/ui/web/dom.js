@@ -1,5 +1,6 @@
 // Building elements. Strings become text nodes, so a name is never markup.
 
+const CONTROLS = "button, input, select, summary"
 const ICONS = {
   open: "M3 7v11a1 1 0 0 0 1 1h16a1 1 0 0 0 1-1V9a1 1 0 0 0-1-1h-8l-2-3H4a1 1 0 0 0-1 1z",
   upload: "M12 15V4M7 9l5-5 5 5M5 20h14",
@@ -51,20 +52,31 @@ export function fill(element, ...children) {
   return element
 }
 
-/** Like `fill`, but focus, scrolling and unfolding pass to the new element with the same key. */
+/**
+ * Like `fill`, but focus, scrolling and unfolding pass to the new element with the same key. A
+ * focused control without a key passes it to the one in the same place.
+ */
 export function refill(element, ...children) {
-  const keyed = () => [...element.querySelectorAll("[data-key]")]
-  const focused = element.getRootNode().activeElement?.dataset.key
-  const before = new Map(keyed().map((old) => [old.dataset.key, [old.scrollLeft, old.scrollTop, old.open]]))
+  const all = (selector) => [...element.querySelectorAll(selector)]
+  const focused = element.getRootNode().activeElement
+  const place = all(CONTROLS).indexOf(focused)
+  const before = new Map(all("[data-key]").map((old) => [old.dataset.key, [old.scrollLeft, old.scrollTop, old.open]]))
   fill(element, children)
-  for (const child of keyed()) {
+  for (const child of all("[data-key]")) {
     const [left, top, open] = before.get(child.dataset.key) ?? []
     if (open !== undefined) child.open = open
     if (left || top) child.scrollTo(left, top)
-    if (child.dataset.key !== focused) continue
-    child.focus({ preventScroll: true })
-    child.select?.()
   }
+  if (place < 0) return
+  const heirs = focused.dataset.key ? all("[data-key]") : [all(CONTROLS)[place]]
+  const heir = heirs.find((it) => it?.localName === focused.localName && it.dataset.key === focused.dataset.key)
+  heir?.focus({ preventScroll: true })
+  heir?.select?.()
+}
+
+/** For a button whose place another takes, which the second half of a double click would press. */
+export function singly(act) {
+  return ({ detail }) => detail < 2 && act()
 }
 
 /** By its name, or by its own path. */
@@ -126,4 +138,16 @@ export function pageOf(element) {
 
 export function note(...words) {
   return h("p.note.muted", {}, words)
+}
+
+/**
+ * Browsers deny storage to sandboxed frames, and wherever site data is blocked.
+ * @param {"localStorage" | "sessionStorage"} kind
+ */
+export function storage(kind) {
+  try {
+    return window[kind]
+  } catch {
+    return null
+  }
 }

@@ -1,13 +1,13 @@
 // Light or dark: as last chosen, or else as JupyterLab is or the system prefers.
 
-import { iconButton } from "./dom.js"
+import { iconButton, storage } from "./dom.js"
 
 const THEME_KEY = "bnexplorer-theme"
 
 export function chosenTheme() {
   const { jpThemeLight } = document.body.dataset
   const dark = jpThemeLight ? jpThemeLight === "false" : matchMedia("(prefers-color-scheme: dark)").matches
-  return storage()?.getItem(THEME_KEY) ?? (dark ? "dark" : "light")
+  return storage("localStorage")?.getItem(THEME_KEY) ?? (dark ? "dark" : "light")
 }
 
 export function themeButton(page) {
@@ -19,7 +19,7 @@ export function themeButton(page) {
   apply(chosenTheme())
   return iconButton("theme", "Switch between light and dark", () => {
     apply(page.dataset.theme === "dark" ? "light" : "dark")
-    storage()?.setItem(THEME_KEY, page.dataset.theme)
+    storage("localStorage")?.setItem(THEME_KEY, page.dataset.theme)
   })
 }
 
@@ -27,13 +27,4 @@ export function themeButton(page) {
 export function palette(element) {
   const [style, colours] = [getComputedStyle(element), {}]
   return (tone) => tone && (colours[tone] ??= style.getPropertyValue(`--${tone}`).trim())
-}
-
-/** Browsers deny storage to sandboxed frames, such as some notebooks' output. */
-function storage() {
-  try {
-    return localStorage
-  } catch {
-    return null
-  }
 }

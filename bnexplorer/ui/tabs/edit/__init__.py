@@ -37,9 +37,6 @@ class EditTab(TableTab):
     edits = True
     styles = ("web/tab.css", "web/chart.css")
 
-    _renamed: tuple[str, str] = ("", "")
-    """The form goes on using a node's old name while it is being typed in."""
-
     @staticmethod
     def work(answer: Answer, keep: Keep) -> Floats | None:
         """How a belief follows the chosen entry."""
@@ -74,15 +71,6 @@ class EditTab(TableTab):
             "curve": _curve(answer, scene.view.other or node.name),
         }
 
-    def handle(self, action: str, **data: Any) -> None:
-        old, new = self._renamed
-        if old not in self._scene.network() and new == self._scene.view.selected:
-            data = {
-                key: new if key in ("node", "child") and it == old else it
-                for key, it in data.items()
-            }
-        super().handle(action, **data)
-
     def on_add_node(self) -> None:
         self._controller.change(with_new_node(self._scene, self._corners))
 
@@ -93,7 +81,7 @@ class EditTab(TableTab):
         self.edit(
             lambda it: edits.rename_node(it, node, name.strip()), renamed={node: name.strip()}
         )
-        self._renamed = node, name.strip()
+        self._controller.renamed[node] = name.strip()
 
     def on_retitle(self, node: str, text: str) -> None:
         self.edit(lambda network: network.with_node(network[node].replace(title=text.strip())))

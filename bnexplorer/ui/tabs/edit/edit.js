@@ -1,4 +1,4 @@
-import { choice, fill, h, iconButton, note, onSlide, refill } from "../../web/dom.js"
+import { choice, fill, h, iconButton, note, onSlide, refill, singly } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 import { lineChart } from "../../web/chart.js"
 import { onDownloads } from "../../web/files.js"
@@ -11,7 +11,7 @@ export const symbol = "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4"
 export function render({ port, el }) {
   const [head, helper, curve, foot] = [h("div"), h("div"), h("div"), h("div")]
   const grid = new Grid(port)
-  const range = h("input", { type: "range", min: 0, max: 1, step: 0.01, "aria-label": "The chosen entry" })
+  const range = h("input", { type: "range", min: 0, max: 1, step: 0.001, "aria-label": "The chosen entry" })
   const slider = h("div.entry", {}, range, curve)
   let shown = null
   const held = onSlide(range, (value, gesture) => {
@@ -134,16 +134,23 @@ function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
       "div.item",
       {},
       field(`State ${at + 1}`, state, (name) => tell("rename_state", { state, name })),
-      iconButton("close", `Remove the state ${state}`, () => tell("remove_state", { state }), {
-        disabled: states.length === 1,
-      }),
+      iconButton(
+        "close",
+        `Remove the state ${state}`,
+        singly(() => tell("remove_state", { state })),
+        { disabled: states.length === 1 },
+      ),
     )
   const parentRow = ([parent, label]) =>
     h(
       "div.item",
       {},
       h("span.clipped", {}, label),
-      iconButton("close", `Remove the arc from ${label}`, () => send(port, "remove_arc", { parent, child: node })),
+      iconButton(
+        "close",
+        `Remove the arc from ${label}`,
+        singly(() => send(port, "remove_arc", { parent, child: node })),
+      ),
     )
   const candidates = nodes.filter(([name]) => name !== node && !parents.some(([parent]) => parent === name))
   const addParent = choice("Add a parent", [[null, "Add a parent…"], ...candidates], null, (parent) => {

@@ -1,6 +1,6 @@
 // A node's table as cells to type and paste into. A row reaches Python once it sums to 1.
 
-import { fill, h, note } from "../../web/dom.js"
+import { fill, h, note, refill } from "../../web/dom.js"
 import { send } from "../../web/port.js"
 import { filters } from "../../web/table.js"
 
@@ -8,6 +8,8 @@ const ROUNDING = 0.0101
 
 export class Grid {
   element = h("div")
+  /** What was typed in rows that do not add up yet, which outlasts a visit to another node. */
+  unfinished = new Map()
 
   /** @param {Port<"edit">} port */
   constructor(port) {
@@ -32,7 +34,7 @@ export class Grid {
       const changed = row.submitted || String(values) !== String(row.values)
       Object.assign(row, { values, submitted: false })
       row.cells.forEach((cell, state) => cell.classList.toggle("chosen", number === entry?.[0] && state === entry[1]))
-      if (changed) this.reset(row)
+      if (changed) this.reset(row, this.unfinished.get(this.keyOf(row)))
     })
   }
 
@@ -69,7 +71,7 @@ export class Grid {
     })
     const heading = (selector, text) => h(selector, { title: text }, h("div.name", {}, text))
     this.note = h("p.note.at-fault", { hidden: true })
-    fill(
+    refill(
       this.element,
       h("h3", {}, `P(${title}${parents.length ? ` | ${parents.map((parent) => parent.title).join(", ")}` : ""})`),
       this.table.long && filters(this.port, this.table),
@@ -93,11 +95,16 @@ export class Grid {
     )
   }
 
-  reset(row) {
+  keyOf(row) {
+    return JSON.stringify([this.table.node, this.table.states, row.number, row.values])
+  }
+
+  reset(row, typed = []) {
     row.cells.forEach((cell, state) => {
       const text = String(Number(row.values[state].toPrecision(4)))
       const selected = cell.matches(":focus") && cell.selectionEnd - cell.selectionStart === cell.value.length
       cell.value = cell.dataset.rounded = text === "1" && row.values[state] < 1 ? row.values[state] : text
+      cell.value = typed[state] ?? cell.value
       if (selected) cell.select()
     })
     this.check(row)
@@ -122,6 +129,12 @@ export class Grid {
       scalable && h("button.link", { onclick: () => this.submit([[row.number, numbers]], row) }, "Scale to 1"),
     )
     row.elements[1].hidden = !problem
+    if (problem)
+      this.unfinished.set(
+        this.keyOf(row),
+        row.cells.map(({ value }) => value),
+      )
+    else this.unfinished.delete(this.keyOf(row))
     return !problem
   }
 
@@ -140,14 +153,20 @@ export class Grid {
   }
 
   submit(rows, ...shown) {
-    for (const row of shown) row.submitted = true
+    for (const row of shown) {
+      row.submitted = true
+      this.unfinished.delete(this.keyOf(row))
+    }
     send(this.port, "rows", { node: this.table.node, rows })
   }
 
   move(event, row, column) {
     const step = { ArrowDown: 1, Enter: 1, ArrowUp: -1 }[event.key]
     if (event.key === "Escape") this.reset(row)
-    if (step) this.rows[this.rows.indexOf(row) + step]?.cells[column].focus()
+    const next = step && this.rows[this.rows.indexOf(row) + step]?.cells[column]
+    if (!next) return
+    event.preventDefault() // or the key would move the caret in the next cell, and undo its selection
+    next.focus()
   }
 
   paste(event, from, column) {

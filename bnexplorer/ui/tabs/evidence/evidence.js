@@ -1,4 +1,4 @@
-import { h, iconButton, note, refill } from "../../web/dom.js"
+import { h, iconButton, note, refill, singly } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 
 const MOST_UNFOLDED = 12
@@ -15,7 +15,11 @@ export function render({ port, el }) {
       finding.atFault && h("small", {}, "at fault"),
       finding.default
         ? h("small.muted", {}, "default")
-        : iconButton("close", `Retract ${finding.node}`, () => send(port, "retract", { node: finding.node })),
+        : iconButton(
+            "close",
+            `Retract ${finding.node}`,
+            singly(() => send(port, "retract", { node: finding.node })),
+          ),
     )
   const pin = (label, pinned, enabled = true) =>
     h(

@@ -7,6 +7,9 @@ export class SoftEvidence {
   rows = []
   node = ""
   key = ""
+  /** The weights last shown, and those sent since, whose answers are still on their way. */
+  last = ""
+  unanswered = []
 
   /** @param {Port<"node">} port */
   constructor(port) {
@@ -27,7 +30,7 @@ export class SoftEvidence {
     if (!states) return
     const key = JSON.stringify([name, states])
     if (key !== this.key) {
-      Object.assign(this, { key, node: name, rows: states.map((state) => this.row(state)) })
+      Object.assign(this, { key, node: name, last: "", unanswered: [], rows: states.map((state) => this.row(state)) })
       fill(
         this.grid,
         this.rows.map(({ parts }) => parts),
@@ -35,7 +38,12 @@ export class SoftEvidence {
       this.element.open = weights?.some((weight) => weight !== 0 && weight !== 1) ?? false
     }
     this.remove.hidden = !weights
-    if (this.rows.some(({ held }) => held())) return
+    const [now, before] = [JSON.stringify(weights), this.last]
+    const echo = this.unanswered.lastIndexOf(now)
+    this.last = now
+    // The echo of what was typed must not undo what has been typed since.
+    this.unanswered = echo < 0 && now !== before ? [] : this.unanswered.slice(echo + 1)
+    if (echo >= 0 || now === before || this.rows.some(({ held }) => held())) return
     this.rows.forEach(({ range, box }, at) => (range.value = box.value = weights?.[at] ?? 1))
   }
 
@@ -50,7 +58,10 @@ export class SoftEvidence {
     })
     const changed = (gesture) => {
       if (!this.rows.every((row) => row.box.reportValidity())) return
-      send(this.port, "soft", { node: this.node, weights: this.rows.map((row) => row.box.valueAsNumber), gesture })
+      const weights = this.rows.map((row) => row.box.valueAsNumber)
+      range.value = box.value
+      this.unanswered.push(JSON.stringify(weights))
+      send(this.port, "soft", { node: this.node, weights, gesture })
     }
     box.onchange = () => changed(null)
     const held = onSlide(range, (value, gesture) => {
