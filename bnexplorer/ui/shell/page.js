@@ -96,7 +96,11 @@ export function render({ port, el }) {
       tabs.map(({ name }) =>
         h(
           "button",
-          { role: "tab", title: capital(name), onclick: () => choose(name === shown.tab ? "closed" : name) },
+          {
+            role: "tab",
+            title: capital(name),
+            onclick: () => choose(name === shown.tab && side.offsetParent ? "closed" : name),
+          },
           icon(port.link.parts[name].symbol ?? "open"),
           capital(name),
         ),
@@ -116,6 +120,7 @@ export function render({ port, el }) {
     undo.disabled = !shown.canUndo
     redo.disabled = !shown.canRedo
     lesson.hidden = !shown.inLesson
+    el.classList.toggle("unasked", !shown.isChosen)
     side.hidden = shown.tab === "closed"
     shown.tabs.forEach(({ name, offered }, index) => {
       if (name === shown.tab && !panels.has(name)) {

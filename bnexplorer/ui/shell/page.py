@@ -30,6 +30,7 @@ class Page(Part):
                 {"name": it.name, "offered": it.is_offered(scene)} for it in controller.solver.tabs
             ],
             "tab": answer.tab.name,
+            "isChosen": scene.view.tab is not None,
             "inLesson": scene.view.lesson is not None,
             "canUndo": bool(controller.history.earlier),
             "canRedo": bool(controller.history.later),
