@@ -84,6 +84,8 @@ def page(app: App, given: Inputs) -> Iterator[tuple[str, float]]:
     yield "learn", seconds(lambda: work_on("complete.csv.gz", "Learn", "held-out rows"))
 
     app.upload(given.folder / "counts.txt")
+    app.page.get_by_role("slider", name="Alpha").wait_for()
+    app.painted()
     with app.answered():
         app.page.get_by_role("slider", name="Alpha").press("ArrowRight")
     yield repainted("smooth")

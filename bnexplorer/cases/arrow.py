@@ -69,13 +69,13 @@ def lines(column: pa.Array | pa.ChunkedArray) -> str:
     return pc.binary_join(all_in_one, texts(["\n"]).cast(cells.type)[0])[0].as_py()
 
 
-def text_counts(column: pa.Array | pa.ChunkedArray, numbers: Sequence[float]) -> dict[str, int]:
+def text_counts(column: pa.Array | pa.ChunkedArray, wanted: Sequence[float]) -> dict[str, int]:
     """How often each text occurs. Of plain numbers, which may be very many, only those given."""
     cells, values = whole(decoded(column)), plain_numbers(column)
     if values is None or not is_text(cells.type):
         return {}
-    kept = pa.array(np.isnan(values) | np.isin(values, numbers))
-    found = pc.value_counts(cells.filter(kept).drop_null())
+    kept = np.flatnonzero(np.isnan(values) | np.isin(values, wanted))
+    found = pc.value_counts(cells.take(numbers(kept)).drop_null())
     return dict(zip(*(it.to_pylist() for it in found.flatten()), strict=True))
 
 

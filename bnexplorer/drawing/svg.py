@@ -8,6 +8,8 @@ from textwrap import wrap
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+import numpy as np
+
 from ..engine.errors import unknown_name
 from ..engine.model.network import Network
 from .arrows import across, arrow, beside, point_on
@@ -76,7 +78,9 @@ class _Canvas:
         self.add("rect", x=box.left, y=box.top, width=box.width, height=box.height, **style)
 
     def line(self, points: Iterable[Any], tag: str = "polyline", **style: Any) -> None:
-        self.add(tag, points=" ".join(_numbers(*at) for at in points), **{"fill": "none"} | style)
+        flat = np.ravel(points if isinstance(points, np.ndarray) else [*points]).tolist()
+        text = ("%.1f " * len(flat) % tuple(flat)).replace(".0 ", " ").rstrip()
+        self.add(tag, points=text, **{"fill": "none"} | style)
 
     def text(self, x: float, middle: float, words: str, room: float, **style: Any) -> None:
         """Text that is too wide shrinks, and is then cut in the middle."""

@@ -18,6 +18,9 @@ page.act("transport", "run")
 assert page.numbers("lung") == ["48.9", "51.1"]
 assert threading.active_count() == 1
 assert not {"panel", "bokeh", "param", "pyarrow", "asyncio"} & set(sys.modules)
+page.upload("a.csv", b"smoke,lung\\nyes,no\\nno,NA\\n")
+page.act("cases", "score")
+assert page["cases"]["outcome"] and "pandas" not in sys.modules  # which is slow to import
 """
 
 EXTENDED = """
