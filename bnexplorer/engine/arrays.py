@@ -24,7 +24,7 @@ def log(values: Floats) -> Floats:
 def log_sum_exp(logs: Floats, axis: int | tuple[int, ...]) -> Floats:
     """log(sum(exp(logs))) over `axis`, without underflow; -inf where every term is."""
     if logs.size < 150:
-        return np.logaddexp.reduce(logs, axis)
+        return np.asarray(np.logaddexp.reduce(logs, axis))
     peak = np.maximum(logs.max(axis, keepdims=True), np.finfo(float).min)
     return log(np.exp(logs - peak).sum(axis)) + peak.squeeze(axis)
 

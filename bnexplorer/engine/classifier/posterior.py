@@ -137,7 +137,7 @@ def shifted_values(block: np.ndarray, sizes: Ints, names: Sequence[object], firs
     if block.dtype.kind in "uf":  # the cast may have changed these
         faulty |= values - 1 != block
     if np.count_nonzero(faulty):
-        row, node = np.argwhere(faulty)[0]
+        row, node = map(int, np.argwhere(faulty)[0])
         raise InvalidArgument(
             f"Row {first_row + row} (counting from 0) has {block[row, node]} for "
             f"{names[node]!r}, whose values are 0 to {sizes[node] - 1}, or {MISSING} for missing."

@@ -160,4 +160,5 @@ def _labelled_rows(body: list[list[str]], parents: Sequence[Node], columns: list
             if (state := names.find(cells[column])) in (None, UNKNOWN):
                 raise InvalidArgument(f"“{cells[column]:.40}” is no state of {parent.name}.")
             states[line] = state
-    return np.array(np.ravel_multi_index(tuple(given), [len(it.states) for it in parents])).tolist()
+    rows = np.ravel_multi_index(tuple(given), [len(it.states) for it in parents])
+    return [*map(int, np.ravel(rows))]
