@@ -6,11 +6,13 @@ from functools import cached_property
 from math import tanh
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..engine.model.network import Network
 from .graphs import neighbourhood
 from .layout import SCREEN, Layout, Room, layout
 from .layout.placement import Point, Route
-from .layout.saved_places import saved_boxes
+from .layout.saved_places import apart, saved_boxes
 
 ROOM_FOR_A_HEAD = 24
 CLEARANCE = 9
@@ -58,6 +60,13 @@ class Diagram:
     def moved(self, corners: Mapping[int, Point]) -> "Diagram":
         """With some cards at other top left corners, and their arrows taking the direct way."""
         boxes = {n: Box(*corners.get(n, box[:2]), *box[2:]) for n, box in self.boxes.items()}
+        placed = np.array([*boxes.values()]).reshape(-1, 4)
+        clear = apart(placed)
+        numbers, corners = [*boxes], dict(corners)
+        for place in np.flatnonzero(abs(clear - placed[:, :2]).max(axis=1) > 0.01):
+            number = numbers[place]
+            boxes[number] = Box._make([*clear[place].tolist(), *boxes[number][2:]])
+            corners[number] = boxes[number][:2]
         rerouted = _direct_routes(
             boxes, [e for e in self.routes if not corners.keys().isdisjoint(e)]
         )

@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import TypeVar
+
+from .oversight import check_in
 
 MOST_THREADS = 4
 
@@ -21,12 +24,18 @@ def in_parallel(
     collect: Callable[[_Result], object] = lambda _: None,
 ) -> None:
     """Do pieces 0, 1, ... Results are collected in that order, and so is the first error."""
+    context = copy_context()
+
+    def do(piece: int) -> _Result:
+        check_in()
+        return work(piece)
+
     if min(pieces, threads) <= 1:
         for piece in range(pieces):
-            collect(work(piece))
+            collect(do(piece))
         return
     from concurrent.futures import ThreadPoolExecutor  # slow to import, and seldom needed
 
     with ThreadPoolExecutor(threads) as pool:
-        for result in pool.map(work, range(pieces)):
+        for result in pool.map(lambda piece: context.copy().run(do, piece), range(pieces)):
             collect(result)

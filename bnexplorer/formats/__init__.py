@@ -159,11 +159,9 @@ def read_scene(
         read = partial(_module("networks.uai").read_evidence, network=network)
         case = _read(read, evidence, f"{filename}, in its {_EVIDENCE} file")
         findings, remarks = case.findings, [*remarks, *case.remarks]
-    # The page has no other place for warnings.
     description = " ".join([*remarks, network.description]).strip() if remarks else ""
-    return Scene(
-        network, Query(findings if saved_findings else {}), origin=Origin(title, description)
-    )
+    origin = Origin(title, description, warning=" ".join(remarks))
+    return Scene(network, Query(findings if saved_findings else {}), origin=origin)
 
 
 def save(network: Network, path: FilePath) -> None:

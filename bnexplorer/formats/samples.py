@@ -1,6 +1,7 @@
 """The sample models that come with the package."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from ..engine.errors import unknown_name
@@ -23,11 +24,19 @@ class Sample:
         return Network(model, self.name, self.description) if isinstance(model, Network) else model
 
     def scene(self) -> Scene:
-        return Scene(self.load(), origin=Origin(self.title, self.description, self.name))
+        return Scene(self.load(), origin=self.origin())
+
+    def origin(self) -> Origin:
+        return Origin(self.title, self.description, self.name)
 
 
 def samples() -> list[Sample]:
     """All the samples, in an order for teaching."""
+    return [*_catalogue()]
+
+
+@cache
+def _catalogue() -> list[Sample]:
     import tomllib  # slow to import, and most scripts never ask for a sample
 
     folder = sample_folder()

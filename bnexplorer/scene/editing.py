@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any
 
-from ..engine.classifier import Smoothing
-from ..engine.model.edits import add_node
+from ..engine.classifier import Counts
+from ..engine.model.edits import add_node, rename_node
 from ..engine.model.evidence import RuledOut
 from ..engine.model.network import Network
+from ..engine.smoothing import sparse_rows
 from .parts import Finding
 from .scene import Scene
 
@@ -27,7 +29,7 @@ def edited(
     renamed: Mapping[str, str] | None = None,
 ) -> Scene:
     """With `corners`, cards keep their places though the graph changes."""
-    old = scene.network()
+    old = _with_counts(scene)
     new, names = edit(old), renamed or {}
     kept = {name: names.get(name, name) for name in old.names if names.get(name, name) in new}
     reshaped = old.structure != new.structure
@@ -44,22 +46,49 @@ def edited(
         return {name: finding for name, finding in pairs if finding is not None}
 
     arc = scene.view.arc and (kept.get(scene.view.arc[0], ""), kept.get(scene.view.arc[1], ""))
-    comparable = [(n.name, n.states) for n in old] == [(n.name, n.states) for n in new]
     return scene.asking(
         model=new,
         sample="",
         edited=True,
-        smoothing=replace(scene.query.smoothing, alphas=alphas)
-        if old is scene.model
-        else Smoothing(),
+        smoothing=replace(scene.query.smoothing, alphas=alphas, defaults={}, fallback=None),
         findings=carried(scene.findings),
         interventions=carried(scene.interventions),
         positions={kept[name]: corner for name, corner in positions.items() if name in kept},
         arc=arc if arc and arc[1] in new and arc[0] in new[arc[1]].parents else None,
         entry=None if reshaped else scene.view.entry,
-        baseline=scene.baseline if comparable else None,
+        baseline=scene.baseline and _relabelled(scene.baseline, old, new, kept),
         **{key: kept.get(getattr(scene.view, key)) for key in ("selected", "other", "focus")},
     )
+
+
+def _with_counts(scene: Scene) -> Network:
+    """A classifier's nodes take their counts along, so that they can still be smoothed.
+
+    A table with rows from the fallback stays as it is.
+    """
+    model, smoothing, network = scene.model, scene.query.smoothing, scene.network()
+    if not isinstance(model, Counts):
+        return network
+    own = (
+        network[name].replace(counts=counts)
+        for name, counts in model.tables.items()
+        if smoothing.fallback is None or not sparse_rows(counts, smoothing.rule).any()
+    )
+    return network.with_node(*own)
+
+
+def _relabelled(pinned: Scene, old: Network, new: Network, kept: Mapping[str, str]) -> Scene:
+    """A baseline keeps its own tables and arcs, and follows only a change of name."""
+    for name, now in kept.items():
+        before, after = old[name].states, new[now].states
+        is_renamed = name != now or (before != after and len(before) == len(after))
+        if is_renamed and name in (then := pinned.network()) and now not in {*then.names} - {name}:
+            if then[name].states == before:
+                then = then.with_node(then[name].replace(states=after))
+            then = rename_node(then, name, now)
+            renamed = edited(pinned, partial(lambda then, _: then, then), renamed={name: now})
+            pinned = replace(renamed, run=pinned.run)
+    return pinned
 
 
 def as_placed(scene: Scene, corners: Corners) -> Network:

@@ -1,6 +1,7 @@
 """A lesson: scenes with text, and questions whose answers the engine computes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from .scene import Scene
@@ -32,12 +33,16 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
+    """source: the text of its file. sample: its name, if it comes with the package."""
+
     title: str
     summary: str
     steps: tuple[Step, ...]
+    source: str = ""
+    sample: str = ""
 
     def scene(self, number: int) -> Scene:
-        return self.steps[number].scene.changed(lesson=Bookmark(self, number))
+        return Bookmark(self, number).scene()
 
 
 @dataclass(frozen=True)
@@ -52,15 +57,26 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Bookmark:
-    """Where in a lesson a scene is."""
+    """Where in a lesson a scene is. results: by step. attempt: shared since the lesson began."""
 
     lesson: Lesson
     number: int
-    result: Result | None = None
+    results: Mapping[int, Result] = field(default_factory=dict)
+    attempt: object = field(default_factory=object)
 
     @property
     def step(self) -> Step:
         return self.lesson.steps[self.number]
+
+    @property
+    def result(self) -> Result | None:
+        return self.results.get(self.number)
+
+    def scene(self) -> Scene:
+        """That of its step, or of the answer once it has been given."""
+        question = self.step.question
+        shown = question.reveal if question and self.result else self.step.scene
+        return shown.changed(lesson=self)
 
 
 def bookmark(scene: Scene) -> Bookmark | None:

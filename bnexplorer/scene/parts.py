@@ -25,6 +25,8 @@ class Origin:
     description: str = ""
     sample: str = ""
     edited: bool = False
+    warning: str = field(default="", compare=False)
+    """What had to be assumed to read its file."""
     lineage: object = field(default_factory=object, compare=False, repr=False)
     """Shared by all the scenes that come from one opening, however the model is edited."""
 

@@ -84,6 +84,17 @@ class Scene:
         return self.query.smoothing.classifier(self.model).to_network()
 
     @property
+    def smoothing(self) -> Smoothing:
+        """A learned network from a file has it in its recipe, or only in its tables."""
+        from ..engine.learning import smoothing_alpha  # a query need not import it
+
+        if isinstance(self.model, Network) and self.query.smoothing == Smoothing():
+            if recipe := self.model.recipe:
+                return Smoothing(recipe.alpha, recipe.pseudocounts, recipe.alphas)
+            return Smoothing(smoothing_alpha(self.model) or 0.0)
+        return self.query.smoothing
+
+    @property
     def has_counts(self) -> bool:
         model = self.model
         return not isinstance(model, Network) or any(node.counts is not None for node in model)

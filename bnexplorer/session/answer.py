@@ -1,7 +1,7 @@
 """A scene and what follows from it. All parts show one answer, so they always agree."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -133,6 +133,17 @@ class Answer(Inference):
     @property
     def finished(self) -> bool:
         return self.moment is not None and self.moment.standing.finished
+
+    @cached_property
+    def pinned(self) -> Beliefs | None:
+        """The baseline's beliefs. They are NaN for nodes that were added or given other states."""
+        if not (then := self.baseline and self.baseline.beliefs):
+            return None
+        flat = np.full(self.network.structure.offsets[-1], np.nan)
+        for node, span in zip(self.network, self.network.structure.spans, strict=True):
+            if node.name in then and then[node.name].node.states == node.states:
+                flat[span] = then[node.name]
+        return replace(then, network=self.network, flat=flat)
 
     @cached_property
     def error(self) -> WorstError | None:

@@ -15,18 +15,21 @@ from ..cases.learning.wording import describe_fit
 from ..cases.matching.cases import Matched, matched_chunks
 from ..cases.matching.nodes import match_columns
 from ..cases.matching.wording import Blanked, describe_matched
-from ..cases.scoring.streaming import OnRows, score_source
+from ..cases.scoring.streaming import score_source
 from ..engine.batch import Scorer
 from ..engine.classifier import Smoothing
 from ..engine.errors import BNExplorerError, InvalidArgument, Remedy, TooLarge
+from ..engine.learning.fitting import Fit, resmoothed
 from ..engine.model.network import Network
 from ..engine.model.recipe import Recipe
+from ..engine.oversight import check_in
 from ..engine.text.phrases import listed
 from ..scene import Scene
 from ..scene.editing import edited
 from .solver import MEMORY_LIMIT
 
 MOST_CELLS = 20_000_000
+_BYTES_TO_READ_A_BYTE = 10
 OWN_STRUCTURE = "own"
 FIELDS = {
     "sheet": "Sheet",
@@ -96,6 +99,7 @@ class Cases:
                     rows += len(chunk.cells)
                     _require_room(rows, len(source.schema))
                     for name, column in zip(source.schema.names, chunk.cells.columns, strict=True):
+                        check_in()
                         found = text_counts(column, Blanks(source.conventions).numbers)
                         marks.update({(name, text): count for text, count in found.items()})
             if not rows:
@@ -129,18 +133,22 @@ class Cases:
             report(f"Learning: iteration {iteration} of EM", None)
 
         report("Learning", None)
+        is_relearned = isinstance(scene.model, Network) and scene.model.recipe is not None
+        smoothing = scene.smoothing if is_relearned else Smoothing(Recipe.alpha)
         options: dict[str, Any] = {"progress": iterated, "memory_limit": MEMORY_LIMIT}
+        options["alpha"] = smoothing.alpha
         if structure == OWN_STRUCTURE:
             if scene.interventions:
                 raise InvalidArgument("Take do() back first: a forced node cannot be learned.")
             cases = self.matched(network := scene.network())
-            found = fit(network, cases, **options)
+            found = _smoothed(fit(network, cases, **options), smoothing)
             scene = edited(scene, lambda _: found.network)
         else:
             with self._opened() as source:
                 choices = self.options.keep_na, self.options.weights
                 table = discovered(source.rows(), target, Recipe.bins, *choices)
-            found, cases = learn(table, target, structure, **options), table.cases
+            found = _smoothed(learn(table, target, structure, **options), smoothing)
+            cases = table.cases
             scene, target = (
                 Scene(found.network).changed(title=self.filename, edited=True),
                 table.target,
@@ -152,17 +160,18 @@ class Cases:
             )
         notes = [*describe_fit(found), *found.doubts]
         outcome = Outcome(found.network, cases, assessment, notes, describe_matched(cases))
-        return scene.changed(smoothing=Smoothing(1.0), tab="cases"), outcome
+        return scene.changed(smoothing=Smoothing(), tab="cases"), outcome
 
-    def scored(self, network: Network, target: str, progress: OnRows) -> bytes:
+    def scored(self, network: Network, target: str) -> bytes:
         """As `bnexplorer score` writes it."""
         output, scorer = BytesIO(), Scorer(network, [target], memory_limit=MEMORY_LIMIT)
         with self._opened() as source:
-            score_source(scorer, source, output, self.options.lenient, progress)
+            score_source(scorer, source, output, self.options.lenient, lambda *_: check_in())
         return output.getvalue()
 
     def _opened(self) -> AbstractContextManager[Source]:
         options = {key: getattr(self.options, key) for key in FIELDS if key != "weights"}
+        check_in(_BYTES_TO_READ_A_BYTE * len(self.data))
         return open_table(BytesIO(self.data), self.filename, network=self.network, **options)
 
     def _blanked(self, marks: Counter[tuple[str, str]], source: Source) -> Blanked:
@@ -175,6 +184,16 @@ class Cases:
                 code = StateCodes(nodes[column], blanks=blanks) if column in nodes else blanks.code
                 count += cells * (code(text) == MARKED)
         return Blanked(count, (*blanks.met,))
+
+
+def _smoothed(found: Fit, smoothing: Smoothing) -> Fit:
+    """With the pseudocounts and own alphas that the visitor had set."""
+    alphas = {name: it for name, it in smoothing.alphas.items() if name in found.network}
+    if not alphas and smoothing.pseudocounts is None:
+        return found
+    return replace(
+        found, network=resmoothed(found.network, smoothing.alpha, smoothing.pseudocounts, alphas)
+    )
 
 
 def as_question(error: BNExplorerError) -> str | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ..engine.errors import BNExplorerError
 from ..engine.methods import METHODS
+from ..engine.oversight import Stopped
 from ..scene import MOST_STEPS, Scene
 from .answer import Answer
 from .history import History
@@ -29,7 +30,6 @@ class Controller:
     answer: what is shown, which lags behind `scene` while the controller is `solving`.
     notice: why the last request was refused, if it was.
     frame: counts the answers, so that play can wait for each to be drawn.
-    abandoned: the visitor has left, so long work should stop.
     renamed: nodes' new names by their old ones, which the browser may still be using.
     cases: the table that the visitor has loaded, which outlasts any one model.
     """
@@ -48,7 +48,6 @@ class Controller:
         self.notice = ""
         self.playing = False
         self.frame = 0
-        self.abandoned = False
         self.history = History()
         self.renamed: dict[str, str] = {}
         self.cases: Cases | None = None
@@ -64,6 +63,10 @@ class Controller:
         if self._opening:
             return self._opening[1]
         return self._errands[-1] if self._errands else "Working" * self.solving
+
+    @property
+    def opening(self) -> bool:
+        return self._opening is not None
 
     def watch(self, view: Callable[[], None]) -> None:
         self._views.append(view)
@@ -174,7 +177,7 @@ class Controller:
         self.tell_views()
 
     def abandon(self) -> None:
-        self.abandoned, self.playing = True, False
+        self.host.abandoned, self.playing = True, False
 
     def present_name(self, name: str) -> str:
         for _ in self.renamed:
@@ -200,7 +203,7 @@ class Controller:
         return self.scene.at_step(step + 1 if forward else step - (not sent))
 
     def _deliver(self, change: Callable[[], None]) -> None:
-        if not self.abandoned:
+        if not self.host.abandoned:
             self.host.deliver(change)
 
     def _catch_up(self, finish: Callable[[], object]) -> None:
@@ -243,11 +246,13 @@ class Controller:
         if isinstance(outcome, Exception):
             self.notify(_in_words(outcome))
             return
+        origin = outcome.scene.origin
+        warning = "" if origin.lineage is self.scene.origin.lineage else origin.warning
         self.history.leave(self.scene)
         self.renamed.clear()
         self.solver, self.scene, self.playing = solver, outcome.scene, False
         self._accept(outcome)
-        self.notify("")
+        self.notify(warning)
 
     def _accept(self, answer: Answer) -> None:
         self.answer = answer
@@ -276,5 +281,7 @@ def _same_subject(one: Scene, other: Scene) -> bool:
 def _in_words(error: Exception) -> str:
     if isinstance(error, BNExplorerError):
         return error.cause
+    if isinstance(error, Stopped):
+        return str(error)
     log.error("Could not show a scene", exc_info=error)
     return f"That failed unexpectedly ({type(error).__name__}). The server's log has the details."

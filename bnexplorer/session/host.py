@@ -13,9 +13,13 @@ class Host:
     """This one has no threads, so all work is done before the call that asks for it returns.
 
     standalone: the page has the window to itself, so it takes all keys and can be linked to.
+    account: for a visitor who has signed in, their name and the path that signs them out.
+    abandoned: the visitor has left for good, so nothing more is shown and long work should stop.
     """
 
     standalone = False
+    abandoned = False
+    account: tuple[str, str] | None = None
     upload_limit = 12_000_000
 
     def run(self, work: Callable[[], _Result], then: Callable[[_Result | Exception], None]) -> None:

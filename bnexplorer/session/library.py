@@ -33,6 +33,15 @@ class Library:
     def scene(self, name: str) -> Scene:
         return self.models[name].scene.changed(lineage=object())
 
+    def starting_on(self, scene: Scene) -> "Library":
+        """With this scene offered first, so that a visitor can always get back to it."""
+        name = scene.origin.sample
+        if name in self.models and self.models[name].scene.query == scene.query:
+            return self
+        title = scene.title or getattr(scene.model, "name", "") or "Network"
+        first = {"": Offer(scene.changed(title=title), "This server")}
+        return Library({**first, **self.models}, self.lessons, "")
+
 
 @cache
 def built_in() -> Library:

@@ -9,7 +9,7 @@ import numpy as np
 from ..drawing.layout.hub import FEWEST_IN_A_GRID, hub_of, is_fan
 from ..drawing.marks import MESSAGES, Marks, percentages
 from ..engine.arrays import Bools
-from ..engine.text.figures import rough
+from ..engine.text.figures import points
 from .answer import Answer, Emphasis
 from .timeline import Moment
 
@@ -44,7 +44,7 @@ def wedges_of(answer: Answer) -> list[float | None]:
 def loop_emphasis(answer: Answer) -> Emphasis | None:
     if not (answer.loop and answer.error):
         return None
-    tag = answer.error.node, f"off by {rough(answer.error.size)}", "danger"
+    tag = answer.error.node, f"off by {points(answer.error.size)}", "danger"
     return Emphasis((), [*pairwise([*answer.loop, answer.loop[0]])], "danger", [tag])
 
 
@@ -66,7 +66,7 @@ def _rows(answer: Answer) -> Marks:
     if beliefs:
         marks.shares = beliefs.flat.round(9).tolist()
         marks.figures = percentages(beliefs.flat, network.structure)
-        if then := answer.baseline and answer.baseline.beliefs:
+        if then := answer.pinned:
             moved = np.flatnonzero(
                 (abs(beliefs.flat - then.flat) >= LEAST_MOVE) & ~_is_known(answer)
             )

@@ -37,10 +37,7 @@ def revealed(progress: Bookmark, guess: float | str) -> Scene:
     question, solver = progress.step.question, Solver()
     assert question is not None
     before = solver.solve(progress.step.scene)
-    reveal = question.reveal
-    if question.kind == "outcome":
-        reveal = reveal.at_step(reveal.step, settle=True)
-    after = solver.solve(reveal)
+    after = solver.solve(question.reveal)
     if error := before.impossible or after.impossible:
         raise InvalidArgument(f"This question has no answer. {error}")
 
@@ -65,7 +62,8 @@ def revealed(progress: Bookmark, guess: float | str) -> Scene:
         answer, right = " or ".join(answers), guess in answers
     figures.setdefault("answer", answer)
     text = re.sub(r"\{(\w+)\}", lambda match: figures[match[1]], question.then)
-    return reveal.changed(lesson=replace(progress, result=Result(str(guess), answer, right, text)))
+    results = {**progress.results, progress.number: Result(str(guess), answer, right, text)}
+    return replace(progress, results=results).scene()
 
 
 def _right_choices(question: Question, after: Answer) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from functools import cached_property
 from time import monotonic
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..engine.arrays import Floats
 from ..engine.errors import TooLarge
 from ..engine.methods.protocol import Snapshot, Standing, Stepper
 from ..engine.model.beliefs import Beliefs
+from ..engine.oversight import check_in
 from ..scene import MOST_STEPS
 
 HISTORY_BYTES = 32_000_000
@@ -19,6 +21,8 @@ HISTORY_BYTES = 32_000_000
 STEPS_PER_RUN = 1000
 SECONDS_PER_RUN = 3
 SECONDS_TO_REACH = 20
+STEPS_TO_SEE_A_SWING = 8
+SECONDS_TO_LOOK_AHEAD = 0.5
 CHARTED_STEPS = 200
 CHARTED_PERIODS = 8
 
@@ -97,11 +101,30 @@ class Timeline:
         oldest = reached + 1 - len(self._past)
         return Moment(
             *(step, sent, parts, beliefs, snapshot),
-            self._records[step].standing,
+            self._standing(step),
             reached,
             {at: self._records[at] for at in charted},
             {at: self._past[at - oldest] for at in charted if at >= oldest},
         )
+
+    def _standing(self, step: int) -> Standing:
+        """A swing takes hundreds of steps to repeat exactly, but is plain to see long before."""
+        standing = self._records[step].standing
+        if step < STEPS_TO_SEE_A_SWING or standing.finished or standing.period:
+            return standing
+        is_steady = standing.change > self._records[step // 2].standing.change / 4
+        if is_steady and (period := self._period_to_come) and step >= 2 * period:
+            return standing._replace(period=period)
+        return standing
+
+    @cached_property
+    def _period_to_come(self) -> int | None:
+        ahead, deadline = self._saved[0].copy(), monotonic() + SECONDS_TO_LOOK_AHEAD
+        for _ in range(STEPS_PER_RUN):
+            ahead.step()
+            if (found := ahead.standing()).finished or found.period or monotonic() > deadline:
+                break
+        return found.period
 
     def _reach(self, step: int) -> None:
         deadline = monotonic() + SECONDS_TO_REACH
@@ -110,6 +133,7 @@ class Timeline:
                 raise TooLarge(
                     f"Step {step:,} is over the limit of {SECONDS_TO_REACH} seconds away."
                 )
+            check_in()
             self._frontier.step()
             self._record()
 

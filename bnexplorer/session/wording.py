@@ -6,7 +6,7 @@ from ..drawing.cards import label
 from ..engine.model.evidence import Findings, describe, impossible
 from ..engine.model.network import Network
 from ..engine.model.node import Node
-from ..engine.text.figures import from_log, rough
+from ..engine.text.figures import from_log, points
 from ..engine.text.phrases import counted
 from .answer import Answer, Inference
 
@@ -85,4 +85,4 @@ def _as_on_cards(inference: Inference, numbers: list[int]) -> tuple[Network, Fin
 
 def worst_error(answer: Answer) -> str:
     assert answer.error is not None
-    return f"{rough(answer.error.size)}, at {answer.label(answer.error.node)}"
+    return f"{points(answer.error.size)}, at {answer.label(answer.error.node)}"

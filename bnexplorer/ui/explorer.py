@@ -36,7 +36,7 @@ class Explorer(Viewer):
         self._host = PanelHost(standalone)
         self._controller = page_controller(scene, library, self._host)
         if standalone:
-            self._controller.show(scene)
+            self._controller.show(scene, scene.origin.warning)
         else:
             # A notebook drops whatever is sent before its output is on screen.
             self._controller.solve_now()
@@ -44,6 +44,11 @@ class Explorer(Viewer):
 
     def __panel__(self) -> Frame:
         return self._host.frames[0]
+
+    def servable(self, *arguments: Any, **options: Any) -> Any:
+        """As Panel's. A whole page minds its own address, to which Panel would add entries."""
+        options.setdefault("location", not self._host.standalone)
+        return super().servable(*arguments, **options)
 
     def graph(self, **layout: Any) -> Frame:
         """The cards alone, with the status line. Parts share this explorer's scene."""
@@ -122,6 +127,7 @@ def explore(model: Model, evidence: Evidence | None = None) -> Explorer:
 def full_page(scene: Scene | None = None, library: Library | None = None) -> Explorer:
     """An explorer that fills the browser's window, showing `scene` or the library's first."""
     library = library or built_in()
+    library = library.starting_on(scene) if scene else library
     scene = scene or library.scene(library.first)
     page = Explorer(scene, standalone=True, library=library, sizing_mode="stretch_both")
     if state.curdoc and state.curdoc.session_context:

@@ -1,19 +1,13 @@
-import os
-
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import LAPTOP, App, find_chromium, running
+from tests.browser.driver import LAPTOP, App, find_chromium, required, running
 
 
 # Not for the whole run: Playwright keeps an event loop going, which other tests must not find.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = find_chromium()
-    if chromium is None:
-        if os.environ.get("CI") == "true":
-            pytest.fail("CI must have Chromium on PATH")
-        pytest.skip("Chromium is not on PATH")
+    chromium = required(find_chromium(), "Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -42,8 +36,10 @@ def visit(browser, window):
     yield open_page
     for app in apps:
         own = ("/".join(app.page.url.split("/")[:3]) + "/", "blob:", "data:")
-        app.page.evaluate("localStorage.clear()")
-        app.page.close()
+        if not app.page.is_closed():
+            kept = {"origin": own[0], "storageTypes": "local_storage,indexeddb"}
+            app.page.context.new_cdp_session(app.page).send("Storage.clearDataForOrigin", kept)
+            app.page.close()
         assert app.errors == []
         assert [request for request in app.requests if not request.startswith(own)] == []
 

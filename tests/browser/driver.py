@@ -1,5 +1,6 @@
 """Starts the app, and uses it in Chromium as a person would."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -25,6 +27,18 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def required(path, name):
+    """A program's path. Without it a test is skipped, but not in CI."""
+    if path is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not on PATH")
+    return path
+
+
+def free_port():
+    with socket.create_server(("localhost", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def running(*arguments):
     """Run `python -m ARGUMENTS --port N` until the block ends, and give its address."""
@@ -35,8 +49,7 @@ def running(*arguments):
 @contextmanager
 def serving(command, cwd=ROOT):
     """Gives the address and the process."""
-    with socket.create_server(("localhost", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with subprocess.Popen([*command, "--port", str(port)], cwd=cwd) as process:
         try:
             deadline = time.monotonic() + PATIENCE
@@ -56,7 +69,7 @@ def _listening(port):
 class App:
     """One visitor. Whatever is read from the graph is read from the glyphs that Bokeh draws."""
 
-    def __init__(self, browser, url, window=None, **options):
+    def __init__(self, browser, url, window=None, password=None, **options):
         """In a window of its own, unless it is given one to open a tab in."""
         self.page = page = window.new_page() if window else browser.new_page(**LAPTOP | options)
         page.set_default_timeout(PATIENCE * 1000)
@@ -65,6 +78,9 @@ class App:
         page.on("request", lambda request: self.requests.append(request.url))
         page.add_init_script(SCRIPT)
         page.goto(url)
+        if password:
+            page.get_by_label("Password").fill(password)
+            page.keyboard.press("Enter")
         self.surface = page.locator(".surface")
         self.status = page.get_by_role("status")
         self.alert = page.get_by_role("alert")
@@ -152,7 +168,7 @@ class App:
     def sample(self, title):
         self.button("Open").click()
         with self.answered():
-            self.page.get_by_role("menuitem", name=title).click()
+            self.page.get_by_role("menuitem", name=title).last.click()
 
     def choose_file(self, path):
         self.button("Open").click()

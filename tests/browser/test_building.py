@@ -72,8 +72,6 @@ def test_the_sprinkler_network_from_a_blank_page(app):
     app.click("wet", "yes")
     assert app.numbers("rain") == ["70.8", "29.2"]
 
-    app.page.wait_for_function("Object.keys(sessionStorage).length > 0")
-    app.page.wait_for_timeout(500)
     app.page.reload()
     expect(app.status).to_have_text("Exact. P(evidence) = 0.647")
     app.painted()
@@ -192,7 +190,6 @@ def test_numeric_headings_quick_renaming_and_a_reload_after_undo(app):
     expect(app.alert).to_have_count(0)
     for _ in range(3):
         app.press("Undo last change")
-    app.page.wait_for_timeout(700)
     app.page.reload()
     expect(app.page.get_by_role("heading", name="Spam filter")).to_be_visible()
     app.painted()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import bnexplorer as bnx
 from tests.browser.driver import running
+from tests.oracle import grid
 
 ASIA = bnx.sample_model("asia")
 
@@ -155,3 +156,13 @@ def test_a_phone_shows_every_control_and_takes_taps(visit, url):
     for a, b in combinations(boxes, 2):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         assert across < 1 or min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) < 1
+
+
+def test_a_search_goes_to_the_card_as_the_panel_opens(app, tmp_path):
+    bnx.save(grid(6), tmp_path / "grid.bif")
+    app.upload(tmp_path / "grid.bif")
+    app.page.keyboard.press("/")
+    app.page.keyboard.type("g4_1")
+    app.key("Enter")
+    box, (x, y) = app.surface.bounding_box(), app.pixel("g4_1")
+    assert app.ask("scale") >= 0.9 and 0 < x < box["width"] and 0 < y - box["y"] < box["height"]

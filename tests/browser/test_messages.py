@@ -78,7 +78,7 @@ def test_the_three_verdicts(app):
     app.click("agree", "true")
     app.open_tab("Convergence")
     app.press("Run")
-    expect(app.side).to_contain_text("Settled, but off by 0.34, at Fact.")
+    expect(app.side).to_contain_text("Settled, but off by 34 points, at Fact.")
     assert {row["stroke"] for row in app.ask("rows", "arcs")} == {"#bd2b2b"}
     app.click("fact")
     expect(app.side.get_by_role("img", name="Belief by step")).to_be_visible()

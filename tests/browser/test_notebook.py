@@ -89,3 +89,11 @@ def test_two_explorers_in_jupyterlab_one_of_them_in_parts(lab):
     lab.get_by_role("button", name="Play", exact=True).first.click()
     expect(first).to_contain_text("converged")
     expect(second).to_have_text("Exact. P(evidence) = 0.5")
+
+    lab.keyboard.press("Control+s")
+    lab.get_by_role("menuitem", name="Kernel").click()
+    lab.locator(".lm-Menu [data-command='kernelmenu:shutdown']").click()
+    click(0, "smoke", "yes")
+    expect(lab.get_by_text("this is only a picture").first).to_be_visible()
+    lab.reload()
+    expect(lab.get_by_text("this is only a picture").first).to_be_visible()

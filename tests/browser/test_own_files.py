@@ -21,7 +21,7 @@ def test_a_netica_model_takes_numbers_and_scores_its_own_cases(app):
 
     app.upload(INPUTS / "pond_numbers.cas")
     app.button("Score").click()
-    expect(app.side.get_by_role("row").nth(1)).to_have_text("3absent0.9000.2")
+    expect(app.side.get_by_role("row").nth(1)).to_have_text("30.2absent90.0%")
     with app.page.expect_download() as download:
         app.button("Download scores").click()
     rows = csv.DictReader(download.value.path().read_text("utf-8").splitlines())

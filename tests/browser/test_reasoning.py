@@ -34,7 +34,7 @@ def test_a_baseline_puts_seeing_beside_doing(app):
     app.press("Pin these beliefs")
     app.click("treatment", "keyhole", holding="Alt")
     doing = 357 / 700 * 234 / 270 + 343 / 700 * 55 / 80
-    expect(app.side.get_by_role("row").last).to_contain_text(f"success{289 / 350:.3f}{doing:.3f}")
+    expect(app.side.get_by_role("row").last).to_contain_text(f"success{289 / 350:.1%}{doing:.1%}")
     assert app.shares("strokes", "outcome")[0] == pytest.approx(289 / 350)
     app.press("Unpin")
     assert app.ask("rows", "strokes") == []
@@ -85,7 +85,7 @@ def test_search_and_neighbourhood(app):
 def test_the_table_of_beliefs_sorts_and_takes_findings_by_keyboard(app):
     app.open_tab("Beliefs")
     app.side.get_by_role("button", name="Belief", exact=True).click()
-    expect(app.side.get_by_role("row").nth(1)).to_have_text("Visit to Asiano0.990")
+    expect(app.side.get_by_role("row").nth(1)).to_have_text("Visit to Asiano99.0%")
     app.side.get_by_role("searchbox").fill("smok")
     expect(app.side.get_by_role("row")).to_have_count(3)
     app.button("Smoker = yes").focus()

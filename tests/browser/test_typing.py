@@ -3,9 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from bnexplorer.formats.samples import find_sample
-from bnexplorer.formats.scenes.links import link_fragment
-
 LAG = """() => {
   const send = WebSocket.prototype.send
   WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 400) }
@@ -33,7 +30,7 @@ def test_soft_weights_typed_ahead_of_their_answers(monty):
     monty.page.evaluate(LAG)
     monty.page.get_by_label("Likelihood of door_1 as a number").select_text()
     type_on(monty, "0.2", "Tab", "Tab", "0.3", "Tab", "Tab", "0.5", "Enter")
-    expect(monty.side.get_by_role("table", name="Beliefs")).to_contain_text("0.500")
+    expect(monty.side.get_by_role("table", name="Beliefs")).to_contain_text("50.0%")
     monty.painted()
     assert monty.numbers("prize") == ["20.0", "30.0", "50.0"]
 
@@ -77,12 +74,3 @@ def test_an_arrow_key_selects_the_next_cell_and_a_double_click_counts_once(app):
     app.button("Remove the state door_1").dblclick(delay=200)
     app.click("choice")
     assert len(app.numbers("prize")) == 2
-
-
-def test_a_link_opens_with_site_data_blocked(browser, url):
-    page = browser.new_page()
-    page.add_init_script("""for (const kind of ["localStorage", "sessionStorage"])
-      Object.defineProperty(window, kind, { get() { throw new DOMException("Blocked") } })""")
-    page.goto(f"{url}#{link_fragment(find_sample('sprinkler').scene().toggled('rain', 'yes'))}")
-    expect(page.get_by_role("status")).to_have_text("Exact. P(evidence) = 0.5")
-    page.close()

@@ -57,7 +57,17 @@ def test_help_and_version(run):
         assert word in out
 
 
-@pytest.mark.parametrize("command", ["", "frobnicate", "serve --port 70000", "serve --port x"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "",
+        "frobnicate",
+        "serve --port 70000",
+        "serve --port x",
+        "serve --password=",
+        "serve --public-url a.org",
+    ],
+)
 def test_wrong_usage(run, serve, command):
     code, out, err = run(command)
     assert (code, out) == (2, "")
@@ -66,10 +76,12 @@ def test_wrong_usage(run, serve, command):
 
 def test_serve_passes_on_its_arguments(run, serve):
     run("serve")
-    serve.assert_called_with(None, port=5006, address="localhost", open_browser=True)
-    run("serve spam_counts --port 0 --address 127.0.0.1 --no-browser")
+    usual = {"password": None, "processes": 1, "public_url": None, "memory": None}
+    serve.assert_called_with(None, port=5006, address="localhost", open_browser=True, **usual)
+    run("serve spam_counts --port 0 --address 127.0.0.1 --no-browser --memory 4GB --password a")
+    usual |= {"memory": 4e9, "password": "a"}
     counts = find_sample("spam_counts").scene()
-    serve.assert_called_with(counts, port=0, address="127.0.0.1", open_browser=False)
+    serve.assert_called_with(counts, port=0, address="127.0.0.1", open_browser=False, **usual)
 
 
 def test_serve_does_not_start_with_a_bad_model(run, serve):

@@ -64,4 +64,4 @@ def test_a_table_waits_its_turn_while_clicks_go_on_and_stops_when_its_visitor_le
             await controller.host.finished()
 
     asyncio.run(asyncio.wait_for(visit(), 60))
-    assert controller.notice.startswith("Cancelled")
+    assert controller.notice.startswith("That was stopped")

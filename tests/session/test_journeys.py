@@ -7,7 +7,7 @@ import pytest
 import bnexplorer as bnx
 from bnexplorer.formats import read_model
 from bnexplorer.scene import Scene
-from tests.session.visits import Visit
+from tests.session.visits import Standalone, Visit
 
 ASIA = bnx.sample_model("asia")
 
@@ -69,12 +69,12 @@ def test_seeing_beside_doing():
     page.act("evidence", "explain", explain=True)
     page.click("bronc", "yes", "force")
     move, *_ = page["evidence"]["baseline"]["moves"]
-    assert (move["node"], move["then"], move["now"]) == ("smoke", "0.667", "0.500")
+    assert (move["node"], move["then"], move["now"]) == ("smoke", "66.7%", "50.0%")
     assert page["evidence"]["explained"][0] == ["Tuberculosis", "no"]
     assert len(page["graph"]["marks"]["cut"]) == 1 and len(page["graph"]["marks"]["stars"]) == 6
     page.tab("beliefs")
     page.act("beliefs", "filter", text="smok")
-    assert [row["difference"] for row in page["beliefs"]["rows"]] == ["\u22120.167", "+0.167"]
+    assert [row["difference"] for row in page["beliefs"]["rows"]] == ["\u221216.7 pt", "+16.7 pt"]
 
 
 def test_every_view_of_a_node():
@@ -112,13 +112,13 @@ def test_stepping_to_a_wrong_answer_and_sharing_it():
     while page["transport"]["playing"]:
         page.act("transport", "tick", frame=page["transport"]["frame"])
     page.act("graph", "select", node="fact")
-    assert page["convergence"]["verdict"]["headline"] == "Settled, but off by 0.34, at Fact."
+    assert page["convergence"]["verdict"]["headline"] == "Settled, but off by 34 points, at Fact."
     page.act("share", "link")
     elsewhere = Visit()
     elsewhere.act("keeper", "link", fragment=page.posts.pop()["fragment"])
     assert elsewhere["graph"]["marks"] == page["graph"]["marks"]
     page.act("share", "picture", suffix=".svg", theme="dark")
-    assert b"off by 0.34" in page.download()
+    assert b"off by 34 points" in page.download()
 
 
 def test_a_network_without_nodes_can_be_stepped():
@@ -142,10 +142,12 @@ def test_building_a_network_and_taking_it_away():
     assert page["edit"]["ends"] == ["rain", "wet"]
     page.act("edit", "download", suffix=".bif")
     assert read_model(page.download(), "a.bif")["wet"].table[0].tolist() == [0.9, 0.2]
-    page.act("keeper", "copy")
-    reloaded = Visit()
-    reloaded.act("keeper", "restore", copy=page.posts.pop()["copy"])
-    assert reloaded.numbers("wet") == ["55.0", "45.0"]
+
+
+def test_work_is_handed_over_and_taken_back():
+    page = Visit(host=Standalone())
+    page.click("xray", "yes")
+    assert page.reloaded().numbers("lung") == ["48.9", "51.1"]
 
 
 def test_smoothing_a_classifier():

@@ -24,7 +24,7 @@ def pasted(text, node="Noise", row=0, column=0):
     return answer.get("refusal") or dict(answer["placed"])
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", [*permutations(range(3))])
 def test_labels_are_matched_by_their_headings(order):
     lines = [[*(PARENTS[at].lower() for at in order), "no", "yes"]]
     for row, given in enumerate(product(["on", "off"], repeat=3)):

@@ -82,4 +82,4 @@ def test_a_picture_has_the_wedges_messages_baseline_stars_and_defaults_of_the_pa
 
 def test_a_picture_marks_the_loop_that_misleads():
     svg = bnx.draw(bnx.sample_model("two_reports"), {"agree": "true"}, "loopy")
-    assert "off by 0.34" in texts(svg) and len(shapes(svg, "polyline", stroke="danger")) == 4
+    assert "off by 34 points" in texts(svg) and len(shapes(svg, "polyline", stroke="danger")) == 4

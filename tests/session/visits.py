@@ -4,12 +4,16 @@ from base64 import b64decode, b64encode
 from pathlib import Path
 
 from bnexplorer.formats.samples import find_sample
-from bnexplorer.session import Screen
+from bnexplorer.session import Host, Screen
 from bnexplorer.ui.shell.page import WHOLE_PAGE, page_controller
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 SEEN = []
 """All that any visit has shown, as (channel, JSON), from which the scripts' types are made."""
+
+
+class Standalone(Host):
+    standalone = True
 
 
 class Visit(Screen):
@@ -32,6 +36,18 @@ class Visit(Screen):
         self.act(
             part, "upload", filename=filename, size=len(data), content=b64encode(data).decode()
         )
+
+    def works(self):
+        return [post["work"] for post in self.posts if "work" in post]
+
+    def reloaded(self, scene="asia"):
+        """Another visit, which is given the last copy of this one's work as a browser would."""
+        other, work = Visit(scene, Standalone()), self.works()[-1]
+        pieces = {key: it for post in self.posts for key, it in post.get("fresh", {}).items()}
+        for digest in work["digests"]:
+            other.act("keeper", "piece", digest=digest, text=pieces[digest])
+        other.act("keeper", "restore", name=work["name"], head=work["head"], start=work["start"])
+        return other
 
     def download(self):
         return b64decode(self.posts.pop()["content"])

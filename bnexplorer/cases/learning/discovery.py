@@ -14,6 +14,7 @@ from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.model.recipe import Recipe
 from ...engine.model.scales import spelled_interval
+from ...engine.oversight import check_in
 from ...engine.text.numerals import parse_number
 from ...engine.text.phrases import listed
 from ..cells import MARKED
@@ -101,6 +102,7 @@ def discover(rows: Rows, target: str | None, bins: int, keep_na: bool, weights: 
     states, left_out = [], {}
     numbers: dict[int, Floats] = {}
     for name, column in read.items():
+        check_in()
         try:
             node, codes, raw = _node(name, column, bins, weights, name == target, rows.place)
         except _LeftOut as reason:

@@ -116,14 +116,20 @@ def _zooms_needed(centres: Floats, sizes: Floats) -> Floats:
     return needs
 
 
-def _nudged(centres: Floats, sizes: Floats) -> Floats:
+def apart(boxes: Floats) -> Floats:
+    """Top left corners at which no card covers another, as one might after it has grown."""
+    halves = boxes[:, 2:] / 2
+    return (_nudged(boxes[:, :2] + halves, 2 * halves + GAP, slack=GAP) - halves).round(6)
+
+
+def _nudged(centres: Floats, sizes: Floats, slack: float = 0) -> Floats:
     """From the top left on, each card moves right or down until it clears the cards before it."""
     order = centres.sum(axis=1).argsort(kind="stable")
     centres, halves = centres[order], sizes[order] / 2
     for card in range(1, len(centres)):
         while True:
             reach = halves[:card] + halves[card]
-            hit = (abs(centres[:card] - centres[card]) < reach - 0.01).all(axis=1)
+            hit = (abs(centres[:card] - centres[card]) < reach - slack - 0.01).all(axis=1)
             if not hit.any():
                 break
             moves = (centres[:card] + reach)[hit].max(axis=0) - centres[card]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints, starts
+from ..oversight import check_in
 
 BLOCK_ENTRIES = 4_000_000
 
@@ -25,6 +26,7 @@ def pairwise_information(
         together = np.zeros((own.stop - own.start, values))
         block = max(BLOCK_ENTRIES // values, 1)
         for first in range(0, rows, block):
+            check_in()
             states = read(slice(first, first + block)).repeat(sizes, axis=1)
             seen = (states == own_state).astype(np.float32)
             weighted = seen[:, own].T

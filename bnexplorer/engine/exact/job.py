@@ -11,6 +11,7 @@ from ..errors import InvalidArgument, Remedy, TooLarge
 from ..model.evidence import Findings
 from ..model.network import Network
 from ..model.structure import Structure
+from ..oversight import check_in
 from .ordering import best_ordering
 from .plan import Plan, free_when_spent, write_plan
 from .propagation import Algebra
@@ -108,6 +109,7 @@ class Job:
                 Remedy("method", "loopy", "for approximate beliefs"),
                 *[Remedy("memory_limit", None, "to raise the limit")] * (self.bytes < _ANY_MACHINE),
             )
+        check_in(self.bytes)
 
     def factors(self, network: Network, findings: Findings, algebra: Algebra) -> list[Floats]:
         """The tables for one case. A finding that the plan did not foresee leaves a unit axis."""

@@ -14,11 +14,15 @@ from ..loopy.convergence import check_limits
 from ..model.network import Network
 from ..model.node import Node
 from ..model.recipe import Recipe
-from ..smoothing import checked_weight, smooth
+from ..oversight import check_in
+from ..smoothing import Rule, checked_weight, smooth
 from ..text.phrases import amount
 from .counting import Expectation, seen_counts
 from .observations import Observations
 
+BYTES_TO_FIT_AN_ENTRY = 56
+
+_AT_ONCE = 500_000
 _TRUSTED_CASES = 1e4
 """What a given row counts for at the start of EM, so that smoothing only fills its zeros."""
 
@@ -84,6 +88,7 @@ def fit_tables(
     if recipe.max_iterations < 1:
         raise InvalidArgument("max_iterations must be 1 or more.")
     structure, rows = network.structure, seen.rows
+    check_in(BYTES_TO_FIT_AN_ENTRY * sum(node.table.size for node in network))
     if seen.weights is not None and not seen.weights.all():
         seen = seen.only(np.flatnonzero(seen.weights))
     hidden = seen.states.max(axis=1, initial=-1) < 0
@@ -146,6 +151,7 @@ def resmoothed(
     alpha: float,
     pseudocounts: float | None = None,
     alphas: Mapping[str, float] | None = None,
+    rule: Rule = "blend",
 ) -> Network:
     """With new tables for the nodes that have counts. `alphas` overrides `alpha` for some."""
     smoothing: dict[str, Any] = {
@@ -154,7 +160,7 @@ def resmoothed(
         "alphas": alphas or {},
     }
     recipe = replace(network.recipe or Recipe(), **smoothing)
-    tables = _smoothed(network, [node.counts for node in network], recipe)
+    tables = _smoothed(network, [node.counts for node in network], recipe, rule)
     return tables.replace(recipe=recipe) if network.recipe else tables
 
 
@@ -169,18 +175,23 @@ def smoothing_alpha(network: Network) -> float | None:
     return alpha if learned and fits else None
 
 
-def _smoothed(network: Network, counts: Sequence[Floats | None], recipe: Recipe) -> Network:
-    """Nodes with the same number of states and the same alpha are smoothed in one call."""
-    alike: dict[tuple[int, float], list[tuple[Node, Floats]]] = {}
+def _smoothed(
+    network: Network, counts: Sequence[Floats | None], recipe: Recipe, rule: Rule = "blend"
+) -> Network:
+    """Small tables with the same number of states and the same alpha are smoothed in one call."""
+    alike: dict[tuple[int, float, int], list[tuple[Node, Floats]]] = {}
+    entries = 0
     for node, own in zip(network, counts, strict=True):
         if own is not None:
             weight = checked_weight(recipe.alphas.get(node.name, recipe.alpha), "alpha")
-            alike.setdefault((len(own), weight), []).append((node, own))
+            entries += own.size
+            alike.setdefault((len(own), weight, entries // _AT_ONCE), []).append((node, own))
     learned = []
-    for (states, weight), members in alike.items():
+    for (states, weight, _), members in alike.items():
+        check_in()
         rows = np.hstack([own.reshape(states, -1) for _, own in members])
         ends = np.cumsum([own.size // states for _, own in members])[:-1]
-        tables = np.split(smooth(rows, weight, recipe.pseudocounts), ends, axis=1)
+        tables = np.split(smooth(rows, weight, recipe.pseudocounts, rule), ends, axis=1)
         learned += [n.learned(it, own) for (n, own), it in zip(members, tables, strict=True)]
     return network.with_node(*learned)
 

@@ -8,7 +8,8 @@ import numpy as np
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..model.network import Network
 from ..model.recipe import GIVEN, INHERITED, Recipe
-from .fitting import Fit, OnIteration, fit_tables
+from ..oversight import check_in
+from .fitting import BYTES_TO_FIT_AN_ENTRY, Fit, OnIteration, fit_tables
 from .observations import Observations
 from .trees import STRUCTURES, learn_parents
 
@@ -25,6 +26,8 @@ def follow(
         names, sizes = network.names, np.array(network.structure.sizes)
         target = None if recipe.target is None else network.index(recipe.target)
         parents = learn_parents(recipe.structure, seen, sizes, target)
+        entries = sum(sizes[[node, *own]].prod(dtype=float) for node, own in enumerate(parents))
+        check_in(BYTES_TO_FIT_AN_ENTRY * entries)
         network = Network(
             node.replace(table=np.ones(sizes[[number, *own]]), parents=[names[it] for it in own])
             for number, (node, own) in enumerate(zip(network, parents, strict=True))

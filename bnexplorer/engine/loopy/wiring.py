@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, runs, starts
 from ..model.network import Network
+from ..oversight import check_in
 from .segments import Groups, Runs
 
 DENSE_ENTRIES = 400
@@ -15,6 +16,8 @@ DENSE_ENTRIES = 400
 
 _STRANDS = 8
 _DENSE_SHARE = 1 / 12
+
+_BYTES_AN_ENTRY_AND_AXIS = 13
 
 
 class Wiring:
@@ -26,6 +29,7 @@ class Wiring:
     def __init__(self, network: Network) -> None:
         self.network = network
         structure = network.structure
+        check_in(_BYTES_AN_ENTRY_AND_AXIS * sum(it.table.size * it.table.ndim for it in network))
         self.sizes = np.array(structure.sizes, dtype=int)
         self.parent, self.child = np.array(structure.arcs, dtype=int).reshape(-1, 2).T
         self.arcs = len(self.parent)

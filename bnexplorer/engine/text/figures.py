@@ -1,6 +1,6 @@
 """Numbers as people read them."""
 
-from math import exp, floor, inf, log
+from math import exp, floor, inf, isnan, log
 
 
 def probability(value: float) -> str:
@@ -58,6 +58,15 @@ def rough(value: float) -> str:
     return from_log(log(value), digits=2) if value else "0"
 
 
+def points(difference: float) -> str:
+    """Between two beliefs, which are shown in percent.
+
+    >>> points(0.3412), points(1), points(2e-5)
+    ('34 points', '100 points', '0.002 points')
+    """
+    return f"{float(f'{100 * difference:.2g}'):g} point{'s' * (round(difference, 3) != 0.01)}"
+
+
 def factor(natural_log: float) -> str:
     """A number in a product: as a probability where it is one, and never wrongly zero."""
     if natural_log == -inf:
@@ -70,6 +79,8 @@ def factor(natural_log: float) -> str:
 def signed(change: float) -> str:
     """
     >>> signed(0.25), signed(-1e-9)
-    ('+0.250', '0')
+    ('+25.0 pt', '0')
     """
-    return f"{change:+.3f}".replace("-", "\N{MINUS SIGN}") if abs(change) >= 0.0005 else "0"
+    if isnan(change):
+        return ""
+    return f"{100 * change:+.1f} pt".replace("-", "\N{MINUS SIGN}") if abs(change) >= 5e-4 else "0"

@@ -9,6 +9,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.model.network import Network
 from ...engine.model.node import Node
+from ...engine.oversight import check_in
 from ..parsing.drafts import Draft, Drafts, TableFault, TableRule, deterministic, numbers_in
 from ..parsing.families import (
     far_from_one,
@@ -123,6 +124,7 @@ def noisy_max(strengths: str, parameters: str, parents: tuple[str, ...]) -> Tabl
             ranks = ranked[start : start + count]
             if sorted(ranks) != list(range(count)):
                 raise TableFault(f"the strengths must list each state of {parent!r} once")
+            check_in()
             table = _stronger(table[..., None, :], draws[start + ranks.argsort()])
             start += count
         return table

@@ -11,6 +11,7 @@ import numpy as np
 from ...engine.arrays import Bools, Floats
 from ...engine.errors import FormatError
 from ...engine.model.scales import Scale, between_levels, parse_edge
+from ...engine.oversight import check_in
 from .. import limits
 
 States = tuple[str, ...]
@@ -30,6 +31,9 @@ def at_line(line: int, cause: str) -> FormatError:
 def unsupported(name: str, kind: str) -> str:
     """The cause for refusing a node, such as one of the kind "a decision node"."""
     return f"{name!r} is {kind}. Only Bayesian networks of discrete chance nodes can be read"
+
+
+_BYTES_TO_READ_AN_ENTRY = 48
 
 
 class Census:
@@ -60,6 +64,7 @@ class Census:
                 f"over the limit of {limits.MAX_ENTRIES:,}",
                 place,
             )
+        check_in(_BYTES_TO_READ_AN_ENTRY * self._entries)
         return shape
 
 

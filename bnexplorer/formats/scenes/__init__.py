@@ -1,6 +1,7 @@
 """The project's own format: a model and a scene as versioned JSON, in a file or in a link."""
 
 import json
+from typing import Any
 
 from ...engine.errors import FormatError
 from ...engine.model.network import Network
@@ -21,15 +22,28 @@ def write(network: Network) -> bytes:
 
 
 def read_scene(data: bytes) -> Scene:
+    return scene_in(parsed(data))
+
+
+def parsed(data: bytes, **options: Any) -> Any:
     try:
-        entries = json.loads(data)
+        return json.loads(data, **options)
     except json.JSONDecodeError as error:
         raise FormatError(f"Line {error.lineno}, column {error.colno}: {error.msg}.") from None
     except (ValueError, RecursionError) as error:
         raise FormatError(f"This is not JSON that can be read: {error}.") from None
+
+
+def scene_in(entries: Any) -> Scene:
     if not isinstance(entries, dict) or entries.get("format") != FORMAT:
         raise FormatError(f'This is not a bnexplorer scene, which has "format": "{FORMAT}".')
-    return scene_from(shaped(entries, SceneFile))
+    entry = shaped(entries, SceneFile)
+    if entry.lesson is None:
+        return scene_from(entry)
+    from .lessons import bookmark_from  # TOML's parser is slow to import
+
+    place = bookmark_from(entry.lesson)
+    return scene_from(entry, Scene(place.step.scene.model)).changed(lesson=place)
 
 
 def write_scene(scene: Scene, name_sample: bool = False) -> bytes:

@@ -1,6 +1,7 @@
 """Scenes to and from their entries."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,12 +10,28 @@ from ...engine.classifier import Smoothing
 from ...engine.errors import BNExplorerError, FormatError
 from ...engine.model.evidence import RuledOut
 from ...engine.model.network import Network
-from ...scene import Finding, Scene
+from ...scene import Finding, Model, Scene
+from ...scene.lessons import Bookmark, bookmark
 from ..samples import find_sample
 from .models import model_entry, model_from
-from .schema import VERSION, ModelEntry, QueryEntry, RuledOutEntry, SceneEntry, SmoothingEntry
+from .schema import (
+    VERSION,
+    BaselineEntry,
+    ModelEntry,
+    QueryEntry,
+    RuledOutEntry,
+    SceneEntry,
+    SmoothingEntry,
+)
 
 _Shape = TypeVar("_Shape")
+
+Bulk = Callable[[Model | str], Any]
+"""Gives the entry of a model or of a lesson's text, or something to stand for it."""
+
+
+def in_full(part: Model | str) -> Any:
+    return part if isinstance(part, str) else msgspec.to_builtins(model_entry(part))
 
 
 def shaped(entries: dict[str, Any], shape: type[_Shape]) -> _Shape:
@@ -39,21 +56,35 @@ def scene_from(entry: SceneEntry, base: Scene | None = None) -> Scene:
         if base is None:
             raise FormatError('The scene needs a "model".')
         changes = _changes(entry)
-        if isinstance(entry.baseline, QueryEntry):
-            changes["baseline"] = Scene(base.model).changed(**_changes(entry.baseline))
+        if isinstance(pinned := entry.baseline, BaselineEntry):
+            then = _opening(pinned.model) if isinstance(pinned.model, ModelEntry) else base
+            changes["baseline"] = Scene(then.model).changed(**_changes(pinned))
         return base.changed(**changes).checked()
     except BNExplorerError as error:
         raise FormatError(str(error)) from None
 
 
-def scene_entries(scene: Scene, name_sample: bool) -> dict[str, Any]:
-    """The model, and the fields that differ from a fresh scene's."""
+def scene_entries(scene: Scene, name_sample: bool, bulk: Bulk = in_full) -> dict[str, Any]:
+    """The model, any lesson, and the fields that differ from a fresh scene's."""
+    entries: dict[str, Any] = {}
+    fresh, place = Scene(scene.model), bookmark(scene)
     if name_sample and scene.origin.sample:
-        model = ModelEntry(sample=scene.origin.sample)
-        fresh = _opening(model)
-    else:
-        model, fresh = model_entry(scene.model), Scene(scene.model)
-    return {**_differences(scene, fresh), "model": msgspec.to_builtins(model)}
+        entries["model"] = {"sample": scene.origin.sample}
+        fresh = Scene(scene.model, origin=find_sample(scene.origin.sample).origin())
+    elif not (place and place.step.scene.model is scene.model):
+        entries["model"] = bulk(scene.model)
+    if place:
+        entries["lesson"] = _bookmark_entry(place, name_sample, bulk)
+    return _differences(scene, fresh, bulk) | entries
+
+
+def _bookmark_entry(place: Bookmark, name_sample: bool, bulk: Bulk) -> dict[str, Any]:
+    lesson = place.lesson
+    is_named = name_sample and lesson.sample
+    return ({"sample": lesson.sample} if is_named else {"source": bulk(lesson.source)}) | {
+        "step": place.number + 1,
+        "answers": [{"step": at + 1, "result": asdict(it)} for at, it in place.results.items()],
+    }
 
 
 def _opening(entry: ModelEntry) -> Scene:
@@ -80,7 +111,7 @@ def _changes(entry: QueryEntry) -> dict[str, Any]:
     return changes
 
 
-def _differences(scene: Scene, fresh: Scene) -> dict[str, Any]:
+def _differences(scene: Scene, fresh: Scene, bulk: Bulk) -> dict[str, Any]:
     now, before = (
         {**vars(it.origin), **vars(it.query), **vars(it.run), **it.run.settings, **vars(it.view)}
         for it in (scene, fresh)
@@ -91,9 +122,11 @@ def _differences(scene: Scene, fresh: Scene) -> dict[str, Any]:
     if "findings" in entries:
         entries["findings"] = {name: _finding_entry(it) for name, it in scene.findings.items()}
     if "smoothing" in entries:
-        entries["smoothing"] = msgspec.to_builtins(_smoothing_entry(scene.query.smoothing))
+        entries["smoothing"] = _smoothing_entry(scene.query.smoothing, bulk)
     if scene.baseline:
-        entries["baseline"] = _differences(scene.baseline, Scene(scene.model))
+        entries["baseline"] = _differences(scene.baseline, Scene(scene.model), bulk)
+        if scene.baseline.model != scene.model:
+            entries["baseline"]["model"] = bulk(scene.baseline.model)
     return entries
 
 
@@ -104,9 +137,9 @@ def _smoothing_from(entry: SmoothingEntry) -> Smoothing:
     return replace(Smoothing(**msgspec.structs.asdict(entry)), fallback=fallback)
 
 
-def _smoothing_entry(smoothing: Smoothing) -> SmoothingEntry:
-    fallback = None if smoothing.fallback is None else model_entry(smoothing.fallback)
-    return msgspec.structs.replace(SmoothingEntry(**vars(smoothing)), fallback=fallback)
+def _smoothing_entry(smoothing: Smoothing, bulk: Bulk) -> dict[str, Any]:
+    entry = msgspec.to_builtins(SmoothingEntry(**vars(replace(smoothing, fallback=None))))
+    return entry | ({} if smoothing.fallback is None else {"fallback": bulk(smoothing.fallback)})
 
 
 def _finding_entry(finding: Finding) -> object:

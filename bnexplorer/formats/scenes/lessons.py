@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Annotated
 
@@ -11,12 +12,12 @@ from msgspec import Meta, field
 
 from ...engine.errors import BNExplorerError, FormatError
 from ...scene import Scene
-from ...scene.lessons import PLACEHOLDERS, Kind, Lesson, Question, Step
+from ...scene.lessons import PLACEHOLDERS, Bookmark, Kind, Lesson, Question, Step
 from .. import read_model
 from ..parsing.text import decoded
 from ..samples import sample_folder
 from .conversion import scene_from, shaped
-from .schema import Entry, ModelEntry, SceneEntry
+from .schema import BookmarkEntry, Entry, ModelEntry, SceneEntry
 
 MOST_STEPS = 200
 
@@ -56,7 +57,7 @@ class _LessonEntry(Entry, kw_only=True):
 
 def read_lesson(data: bytes) -> Lesson:
     try:
-        entry = shaped(tomllib.loads(decoded(data).text), _LessonEntry)
+        entry = shaped(tomllib.loads(source := decoded(data).text), _LessonEntry)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FormatError(f"This is not valid TOML: {error}.") from None
     if (entry.model is None) == (entry.bif is None):
@@ -71,18 +72,37 @@ def read_lesson(data: bytes) -> Lesson:
             scene = scene_from(step.scene, fresh.changed(tab="closed"))
             question = _question(step.question, scene) if step.question else None
             steps.append(Step(step.text, scene, question))
-    return Lesson(entry.title, entry.summary, tuple(steps))
+    return Lesson(entry.title, entry.summary, tuple(steps), source)
 
 
 @cache
 def sample_lessons() -> dict[str, Lesson]:
     """Those that come with the package, by name and in an order for teaching."""
     paths = sorted((sample_folder() / "lessons").glob("*.toml"))
-    return {path.stem.partition("-")[2]: read_lesson(path.read_bytes()) for path in paths}
+    names = [path.stem.partition("-")[2] for path in paths]
+    return {
+        name: replace(read_lesson(path.read_bytes()), sample=name)
+        for name, path in zip(names, paths, strict=True)
+    }
+
+
+def bookmark_from(entry: BookmarkEntry) -> Bookmark:
+    if entry.sample is None:
+        lesson = read_lesson(entry.source.encode(errors="replace"))
+    elif entry.sample in sample_lessons():
+        lesson = sample_lessons()[entry.sample]
+    else:
+        raise FormatError(f"There is no lesson {entry.sample!r}.")
+    if not 0 < entry.step <= len(lesson.steps):
+        raise FormatError(f"The lesson has no step {entry.step}.")
+    results = {answer.step - 1: answer.result for answer in entry.answers}
+    return Bookmark(lesson, entry.step - 1, results)
 
 
 def _question(entry: _QuestionEntry, scene: Scene) -> Question:
     reveal = scene_from(entry.reveal, scene)
+    if entry.kind == "outcome":
+        reveal = reveal.at_step(reveal.step, settle=True)
     for key in _NEEDS[entry.kind]:
         if not getattr(entry, key):
             raise FormatError(f'A question of kind "{entry.kind}" needs a "{key}".')

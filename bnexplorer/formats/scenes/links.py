@@ -2,9 +2,11 @@
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import replace
 
 from ...engine.errors import FormatError, TooLarge
 from ...scene import Scene
+from ...scene.lessons import bookmark
 from .. import limits
 from . import read_scene, write_scene
 
@@ -16,8 +18,11 @@ MOST_UNPACKED_BYTES = 500_000
 
 
 def link_fragment(scene: Scene) -> str:
+    if place := bookmark(scene):  # or it would give the other steps' answers away
+        shown = {place.number: place.result} if place.result else {}
+        scene = scene.changed(lesson=replace(place, results=shown))
     content = write_scene(scene, name_sample=True)
-    if len(content) <= MOST_UNPACKED_BYTES and len(text := PREFIX + _packed(content, 9)) <= LONGEST:
+    if len(content) <= MOST_UNPACKED_BYTES and len(text := PREFIX + packed(content, 9)) <= LONGEST:
         return text
     raise TooLarge(
         f"This network is too large to travel in a link of {LONGEST:,} characters. "
@@ -29,17 +34,16 @@ def read_link(fragment: str) -> Scene:
     try:
         if len(fragment) > LONGEST:
             raise FormatError(f"It is over the limit of {LONGEST:,} characters.")
-        return unpacked_scene(fragment.removeprefix(PREFIX), MOST_UNPACKED_BYTES)
+        return read_scene(unpacked(fragment.removeprefix(PREFIX), MOST_UNPACKED_BYTES))
     except FormatError as error:
         raise FormatError(f"The link cannot be opened. {error}") from None
 
 
-def packed_scene(scene: Scene) -> str:
-    """As in a link, but of any length."""
-    return _packed(write_scene(scene), 1)
+def packed(content: bytes, effort: int = 1) -> str:
+    return urlsafe_b64encode(zlib.compress(content, effort)).decode().rstrip("=")
 
 
-def unpacked_scene(text: str, most_bytes: int = limits.MAX_UNPACKED_BYTES) -> Scene:
+def unpacked(text: str, most_bytes: int = limits.MAX_UNPACKED_BYTES) -> bytes:
     unpacker = zlib.decompressobj()
     try:
         content = unpacker.decompress(urlsafe_b64decode(text + "=="), most_bytes + 1)
@@ -49,8 +53,4 @@ def unpacked_scene(text: str, most_bytes: int = limits.MAX_UNPACKED_BYTES) -> Sc
         raise FormatError(f"It unpacks to over the limit of {most_bytes:,} bytes.")
     if not unpacker.eof:
         raise FormatError("It is damaged or was cut short.")
-    return read_scene(content)
-
-
-def _packed(content: bytes, effort: int) -> str:
-    return urlsafe_b64encode(zlib.compress(content, effort)).decode().rstrip("=")
+    return content

@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, defstruct, field
 from ...engine.model.recipe import Recipe
 from ...engine.smoothing import Rule
 from ...scene import Lens, Unit
+from ...scene.lessons import Result
 from ...scene.parts import run_settings
 
 FORMAT = "bnexplorer"
@@ -88,8 +89,11 @@ class QueryEntry(_Settings):
     settle: bool | UnsetType = UNSET
 
 
-class SceneEntry(QueryEntry):
+class BaselineEntry(QueryEntry):
     model: ModelEntry | UnsetType = UNSET
+
+
+class SceneEntry(BaselineEntry):
     title: str | UnsetType = UNSET
     description: str | UnsetType = UNSET
     unit: Unit | UnsetType = UNSET
@@ -100,12 +104,27 @@ class SceneEntry(QueryEntry):
     other: str | UnsetType = UNSET
     arc: tuple[str, str] | UnsetType = UNSET
     explain: bool | UnsetType = UNSET
-    baseline: QueryEntry | UnsetType = UNSET
+    baseline: BaselineEntry | UnsetType = UNSET
     focus: str | UnsetType = UNSET
     reach: int | UnsetType = UNSET
     positions: dict[str, tuple[float, float]] | UnsetType = UNSET
 
 
+class AnswerEntry(Entry):
+    step: int
+    result: Result
+
+
+class BookmarkEntry(Entry, kw_only=True):
+    """A lesson by its name or its text. Steps count from 1."""
+
+    sample: str | None = None
+    source: str = ""
+    step: int
+    answers: list[AnswerEntry] = field(default_factory=list)
+
+
 class SceneFile(SceneEntry, kw_only=True):  # type: ignore[call-arg]
     format: Literal["bnexplorer"]
     version: int
+    lesson: BookmarkEntry | None = None

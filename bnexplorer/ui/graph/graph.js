@@ -11,6 +11,7 @@ import { Tools } from "./tools.js"
 import { Viewport } from "./viewport.js"
 
 const ARC_REACH = 6 // pixels
+const SMALLEST_FOUND = 0.9
 const NEW_CARD = { width: 108, height: 65 }
 
 /** @param {Mount<"graph">} mount */
@@ -45,6 +46,8 @@ class Graph {
   held = null
   /** Whether the selected card is to be brought into sight. */
   seeking = false
+  /** The name of a node that was searched for, which is shown close up once it is selected. */
+  sought = null
   scheduled = false
 
   /** @param {Port<"graph">} port */
@@ -121,7 +124,7 @@ class Graph {
   }
 
   find(node) {
-    this.seeking = this.diagram.nodes[this.shown.selected]?.name === node
+    this.sought = node
     this.tell("find", { node })
   }
 
@@ -196,9 +199,11 @@ class Graph {
     if (!viewport.width || !viewport.height) return false
     if (viewport.fitted) viewport.fit(diagram.bounds(), viewport.scrolls)
     else if (covered) viewport.reveal(selected)
-    if (this.seeking && selected && !(viewport.shows(selected) && rowsAreReadable(diagram, viewport))) {
+    const isFound = selected?.name === this.sought
+    const isPlain = selected && viewport.shows(selected) && rowsAreReadable(diagram, viewport)
+    if (isFound ? !isPlain || viewport.scale < SMALLEST_FOUND : this.seeking && selected && !isPlain)
       viewport.closeUp(selected)
-    }
+    if (isFound) this.sought = null
     this.seeking = false
     return true
   }

@@ -53,6 +53,11 @@ def is_loaded_in_notebook() -> bool:
     return extension._loaded
 
 
+def is_connected(session_context: Any) -> bool:
+    """Bokeh itself ends a session only half a minute after its visitor has gone."""
+    return bool(getattr(getattr(session_context, "session", None), "connection_count", 0))
+
+
 def on_the_loop(session_context: Any, work: Callable[[], object]) -> None:
     """From any thread, and in the order of the calls."""
     loop = session_context.server_context.application_context.io_loop

@@ -1,8 +1,7 @@
 // The scripts' link to Python under Panel. No other script knows Panel's model, or Bokeh's private names.
 
 import { Port } from "../web/port.js"
-
-const MILLISECONDS_BETWEEN_TRIES = 1500
+import { Caller, regained } from "./connection.js"
 
 export function renderer(parts, styles) {
   const sheets = styles.map((text) => {
@@ -11,13 +10,23 @@ export function renderer(parts, styles) {
     return sheet
   })
   return ({ model, el, view }) => {
+    let [held, caller] = [null, null]
+    const silence = new EventTarget()
     /** @type {Link} */
     const link = {
       names: model.parts,
       parts,
       sheets,
       read: (channel) => model[`shown_${channel}`],
-      send: (message) => model.send_msg(message),
+      send: (message) => (held ? held.push(message) : (model.send_msg(message), caller?.expect())),
+      heldBack: (act) => {
+        const messages = (held = [])
+        act()
+        held = []
+        return messages
+      },
+      regained,
+      onSilence: (hear) => silence.addEventListener("change", (/** @type {any} */ { detail }) => hear(detail)),
       onChange: (channel, hear) => model.on(`shown_${channel}`, hear),
       onPost: (hear) => model.on("msg:custom", hear),
       onRemove: (hear) => model.on("remove", hear),
@@ -36,10 +45,19 @@ export function renderer(parts, styles) {
       const isField = event.composedPath()[0] instanceof HTMLInputElement
       document.activeElement.toggleAttribute("data-lm-suppress-shortcuts", isField)
     })
+    el.addEventListener("beforeinput", (event) => event.stopPropagation())
     const port = new Port("page", link)
     port.mount(link.names[0], el)
     // A served page that came with an answer has missed nothing.
-    if (!port.read("page")?.standalone) announce(model, link)
+    if (port.read("page")?.standalone) return
+    // Otherwise the connection may not be open yet, and what was sent before it was is lost.
+    let isFresh = false
+    const call = () => model.send_msg({ resend: !isFresh })
+    caller = new Caller(call, (detail) => silence.dispatchEvent(new CustomEvent("change", { detail })))
+    link.onPost(({ here }) => here && ((isFresh = true), caller.heard()))
+    link.onRemove(() => caller.heard())
+    call()
+    caller.expect()
   }
 }
 
@@ -48,12 +66,4 @@ async function embed(plot, element) {
   page.add_root(plot)
   const view = (await Bokeh.embed.add_document_standalone(page, element)).get(plot)
   return { xAt: (pixel) => view.frame.x_scale.invert(pixel), remove: () => view.remove() }
-}
-
-/** Asks for everything again until Python answers: the connection may not be open yet. */
-function announce(model, link, triesLeft = 10) {
-  const timer = triesLeft && setTimeout(() => announce(model, link, triesLeft - 1), MILLISECONDS_BETWEEN_TRIES)
-  link.onChange(link.names[0], () => clearTimeout(timer))
-  link.onRemove(() => clearTimeout(timer))
-  model.send_msg({})
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import param
+from panel import state
 from panel.custom import Child
 from panel.pane import Bokeh
 
@@ -12,7 +13,7 @@ from ...session import Controller, Part, Screen
 from ...session.host import Action
 from ..graph import Graph
 from ..shell.page import WHOLE_PAGE, Page, Strip
-from .adapter import Component, deliver
+from .adapter import Component, deliver, is_connected
 from .bundle import bundle
 from .notebook import in_notebook
 from .plot import empty_plot
@@ -48,13 +49,13 @@ class Frame(Component, _Channels):
         if "part" in message:
             self.screen.act(message["part"], message["action"], **message["details"])
             return
-        # The script is on screen, and whatever was sent before may have been dropped. Only changes
-        # are sent, and a space changes the text but not its meaning.
-        self.screen.controller.host.deliver(
-            lambda: self._publish(
-                {it: getattr(self, _PREFIX + it) + " " for it in self.screen.shown}
-            )
-        )
+        self.screen.controller.host.deliver(lambda: self._answer_call(message["resend"]))
+
+    def _answer_call(self, resend: bool) -> None:
+        if resend:
+            # Only changes are sent, and a space changes the text but not its meaning.
+            self._publish({it: getattr(self, _PREFIX + it) + " " for it in self.screen.shown})
+        self.send({"here": True})
 
     def _publish(self, changes: dict[str, str]) -> None:
         self.param.update({_PREFIX + channel: text for channel, text in changes.items()})
@@ -66,6 +67,15 @@ class PanelHost(ThreadedHost):
         self.standalone, self.frames = standalone, list[Frame]()
         # In base 64 an upload must fit one message: of 10 MiB in Jupyter, and 20 in Panel.
         self.upload_limit = 7_000_000 if in_notebook() else 12_000_000
+        self._session = state.curdoc and state.curdoc.session_context
+        self._has_come = False
+        if path := getattr(self._session, "logout_url", None):
+            self.account = state.user or "", path
+
+    def is_deserted(self) -> bool:
+        is_here = is_connected(self._session)
+        self._has_come |= is_here
+        return self.abandoned or (self._has_come and not is_here)
 
     def deliver(self, change: Action) -> None:
         deliver(self.frames, change)

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import Semaphore
 from typing import Any
 
+from ...engine.oversight import Stopped, overseen
 from ...engine.threads import thread_count
 from ...session.host import Action, Host, attempted
+from .memory import BUDGET
 
 SECONDS_BETWEEN_TRIES = 0.5
 SECONDS_UNNOTICED = 0.15
@@ -24,12 +26,25 @@ class ThreadedHost(Host):
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
 
+    def is_deserted(self) -> bool:
+        """Whether the visitor has left. It is asked from any thread."""
+        return self.abandoned
+
     def run(self, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
         if (loop := _loop()) is None:
             return super().run(work, then)
 
+        def stop_if_deserted(nbytes: float) -> None:
+            if self.is_deserted():
+                raise Stopped("That was stopped, as the connection was lost.")
+
+        def overseen_work() -> Any:
+            # A notebook's or another app's memory is not ours to ration.
+            with overseen(stop_if_deserted), BUDGET.share() if self.standalone else nullcontext():
+                return work()
+
         async def errand() -> None:
-            then(await loop.run_in_executor(_pool, attempted, work))
+            then(await loop.run_in_executor(_pool, attempted, overseen_work))
 
         self._tasks.add(task := loop.create_task(errand()))  # the loop holds tasks only weakly
         return task.add_done_callback(self._tasks.discard)

@@ -1,6 +1,6 @@
 """The lesson in progress, beside the graph."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ...scene import Scene
@@ -39,7 +39,7 @@ class LessonPlayer(Part):
     def on_go(self, number: int) -> None:
         progress = self._progress
         if progress and 0 <= number < len(progress.lesson.steps):
-            self._controller.open(lambda: progress.lesson.scene(number))
+            self._controller.open(replace(progress, number=number).scene)
 
     def on_guess(self, guess: float | str) -> None:
         progress, moved = self._progress, self._scene
@@ -57,4 +57,4 @@ class LessonPlayer(Part):
 
     def on_leave(self, finished: bool) -> None:
         tab = "lessons" if finished else self._scene.view.tab
-        self._controller.change(self._scene.changed(lesson=None, tab=tab))
+        self._controller.change(self._scene.changed(lesson=None, tab=tab, lineage=object()))

@@ -1,7 +1,6 @@
-"""How scenes come and go: Open, Share, links, and the copy that outlasts a reload."""
+"""How scenes come and go: the Open and Share menus."""
 
 from functools import partial
-from typing import Any
 
 from ...engine.errors import InvalidArgument
 from ...engine.model.network import Network
@@ -9,9 +8,8 @@ from ...formats import holds_cases, read_scene
 from ...formats.files import plain_name, read_named
 from ...formats.networks.uai import read_evidence
 from ...formats.scenes import write_scene
-from ...formats.scenes.links import link_fragment, packed_scene, read_link, unpacked_scene
+from ...formats.scenes.links import link_fragment
 from ...scene import Scene
-from ...session.answer import Answer
 from ...session.parts import Part
 from ...session.picture import draw_scene
 from ...session.uploads import load_cases, uploaded
@@ -87,40 +85,3 @@ class Share(Part):
         """With the step at which a run stopped, which may have depended on the clock."""
         answer, scene = self._controller.answer, self._scene
         return scene.at_step(answer.step) if answer and scene.run.settle else scene
-
-
-class Keeper(Part):
-    """Has the browser keep a copy of edited work, and takes it back after a reload."""
-
-    name = "keeper"
-
-    _edits = 0
-    _kept: object = None
-    """The lineage of the copy, which must follow an undo back to before the first edit."""
-    _last: Scene | None = None
-
-    def describe(self, answer: Answer) -> dict[str, Any]:
-        scene = answer.scene
-        # Play would otherwise ask for a copy at every step.
-        if scene is not self._last and not self._controller.playing:
-            self._last, self._edits = scene, self._edits + 1
-        if scene.origin.edited:
-            self._kept = scene.origin.lineage
-        return {"edited": scene.origin.lineage is self._kept, "edits": self._edits}
-
-    def on_link(self, fragment: str) -> None:
-        self._controller.open(lambda: read_link(fragment))
-
-    def on_copy(self) -> None:
-        scene = self._scene
-        self._controller.errand(
-            lambda: packed_scene(scene), lambda text: self.post(copy=text), doing=""
-        )
-
-    def on_restore(self, copy: str) -> None:
-        self._controller.open(lambda: unpacked_scene(copy).changed(edited=True))
-
-    def on_full(self) -> None:
-        self._controller.notify(
-            "This work is too large for the browser to keep over a reload. Save it from Share."
-        )

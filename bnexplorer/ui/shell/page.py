@@ -9,8 +9,9 @@ from ...session.library import Library
 from ...session.solver import Solver
 from ..graph import Graph
 from ..tabs import TABS
+from .keeper import Keeper
 from .lesson import LessonPlayer
-from .menus import Keeper, Opener, Share
+from .menus import Opener, Share
 from .status import Alerts, Status
 from .transport import Transport
 

@@ -29,6 +29,7 @@ const charts = new WeakMap()
  * @property {number} [marker] An x to mark.
  * @property {(x: number) => void} [pick] Hears of a click.
  * @property {boolean} [log]
+ * @property {boolean} [percent] The values are beliefs.
  * @property {boolean} [square] From 0 to 1 on both axes. Otherwise they fit the data.
  */
 
@@ -45,10 +46,12 @@ export function lineChart(port, chart) {
  * For each x, the stretch of the axis that is nearest to it and what hovering there reads.
  * @param {Chart} chart
  */
-export function readOuts({ xs, lines, xLabel = "", yText = "value", xText = (x) => `${xLabel} ${short(x)}`.trim() }) {
+export function readOuts(chart) {
+  const { xs, lines, xLabel = "", yText = "value", xText = (x) => `${xLabel} ${short(x)}`.trim() } = chart
+  const figure = (value) => (chart.percent ? `${short(100 * value)}%` : short(value))
   const read = (at) => lines.filter((line) => !line.xs && (line.level ?? line.values[at]) !== null)
   const words = (at) =>
-    read(at).map((line) => `${line.name || (line.values ? yText : "exact")}: ${short(line.level ?? line.values[at])}`)
+    read(at).map((line) => `${line.name || (line.values ? yText : "exact")}: ${figure(line.level ?? line.values[at])}`)
   const edge = (at) => (xs[Math.max(at - 1, 0)] + xs[Math.min(at, xs.length - 1)]) / 2
   const spare = (xs.at(-1) - xs[0]) / 20 || 0.5
   return xs.map((x, at) => ({
@@ -119,6 +122,7 @@ class Figure {
     const ticker = log ? make("FixedTicker") : make("BasicTicker", { desired_num_ticks: 3 })
     this.xAxis = make("LinearAxis", { ...bare, ...font, axis_label_standoff: 0 })
     this.yAxis = make(log ? "LogAxis" : "LinearAxis", { ...bare, ...font, ticker })
+    if (chart.percent) this.yAxis.formatter = make("NumeralTickFormatter", { format: "0.[00]%" })
     this.grid = make("Grid", { dimension: 1, ticker })
     const tooltips = '<div style="white-space: pre-wrap; max-width: 220px">@text</div>'
     this.plot = make("Plot", {

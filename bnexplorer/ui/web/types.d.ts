@@ -20,6 +20,12 @@ interface Link {
   /** Once Python can hear the page. */
   onReady(hear: () => void): void
   onLost(hear: () => void): void
+  /** Once the connection is lost: the messages that `act` would have sent. None is sent afterwards. */
+  heldBack(act: () => void): any[]
+  /** Once a reload would bring the page back to life. */
+  regained(): Promise<void>
+  /** Whether Python has stopped answering, as in a notebook that was opened again. */
+  onSilence(hear: (isSilent: boolean) => void): void
   /** Shows a Bokeh plot that a script has made. */
   embed(plot: any, element: HTMLElement): Promise<{ xAt(pixel: number): number; remove(): void }>
   /** The graph's Bokeh plot. */

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....drawing.cards import label
 from ....engine.arrays import Floats
-from ....engine.text.figures import probability, signed
+from ....engine.text.figures import percent, signed
 from ....session.answer import Answer
 from ....session.parts import Tab
 
@@ -45,7 +45,7 @@ class BeliefsTab(Tab):
                     "title": label(node),
                     "state": node.states[state],
                     "share": 0 if beliefs is None else beliefs[place],
-                    "belief": "none" if beliefs is None else probability(beliefs[place]),
+                    "belief": "none" if beliefs is None else percent(beliefs[place]),
                     "difference": None if differences is None else signed(differences[place]),
                     "mark": next((mark for mark, holds in marks.items() if holds), None),
                 }
@@ -94,7 +94,7 @@ def _differences(answer: Answer) -> tuple[str | None, Floats | None]:
     """From the baseline if there is one, and else the method's from the exact beliefs."""
     heading, other = "Error", answer.exact if answer.approximate else None
     if answer.baseline:
-        heading, other = "Change", answer.baseline.beliefs
+        heading, other = "Change", answer.pinned
     if other is None or answer.beliefs is None:
         return None, None
     return heading, answer.beliefs.flat - other.flat

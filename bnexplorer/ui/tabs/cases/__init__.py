@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from ....cases.matching.nodes import match_columns
 from ....engine.errors import BNExplorerError
 from ....engine.model.network import Network
+from ....engine.oversight import Stopped, check_in, overseen
 from ....engine.text.phrases import counted
 from ....scene import Scene
 from ....session.answer import Answer
@@ -153,13 +155,9 @@ class CasesTab(Tab):
     def on_download(self) -> None:
         cases, outcome = self._cases, self._present()
 
-        def stop_if_abandoned(*_: object) -> None:
-            if self._controller.abandoned:
-                raise BNExplorerError(_CANCELLED)
-
         def scored(network: Network, target: str) -> bytes:
-            with self._controller.host.turn(stop_if_abandoned):
-                return cases.scored(network, target, stop_if_abandoned)
+            with self._controller.host.turn(check_in):
+                return cases.scored(network, target)
 
         if outcome and outcome.assessment:
             target = outcome.assessment.given.target.name
@@ -201,17 +199,20 @@ class CasesTab(Tab):
             self._progress = progress
             self.redescribe()
 
+        def stop_if_cancelled(nbytes: float) -> None:
+            if self._cancelled:
+                raise Stopped(_CANCELLED)
+
         def report(doing: str, share: float | None) -> None:
-            if self._cancelled or self._controller.abandoned:
-                raise BNExplorerError(_CANCELLED)
+            check_in()
             soon(lambda: show((doing, share)))
 
         def work() -> "tuple[Scene | None, Outcome, dict[str, Any]] | str":
             try:
-                with self._controller.host.turn(
-                    lambda: report("Waiting for other visitors' tables", None)
-                ):
+                waiting = partial(report, "Waiting for other visitors' tables", None)
+                with overseen(stop_if_cancelled), self._controller.host.turn(waiting):
                     scene, outcome = job(report)
+                    check_in()
                 return scene, outcome, _described(outcome, self._state, self._order)
             except BNExplorerError as error:
                 if question := as_question(error):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....cases.learning.wording import describe_rows, figures
 from ....engine.analysis.metrics import Judgement
-from ....engine.text.figures import from_log, probability
+from ....engine.text.figures import from_log, percent
 from ....session.casework import Outcome
 
 MOST_ROWS = 30
@@ -61,18 +61,14 @@ def _rows(judgement: Judgement, order: str) -> list[dict[str, Any]]:
         truth, possible = judgement.truth[row], not judgement.impossible[row]
         best = judgement.probabilities[row].argmax()
         figure = (
-            probability(key[row])
-            if order == "mistakes"
-            else from_log(key[row], 2)
-            if possible
-            else "0"
+            percent(key[row]) if order == "mistakes" else from_log(key[row], 2) if possible else "0"
         )
         rows.append(
             {
                 "row": row,
                 "truth": states[truth] if truth >= 0 else "",
                 "best": states[best] if possible else "",
-                "chance": probability(judgement.probabilities[row, best]) if possible else "",
+                "chance": percent(judgement.probabilities[row, best]) if possible else "",
                 "wrong": bool(possible and 0 <= truth != best),
                 "figure": figure,
             }

@@ -90,6 +90,7 @@ function drawCharts(port, { step, steps, changes, errors, trace }) {
           ...shared,
           label: "Belief by step",
           heading: trace.title,
+          percent: true,
           lines: trace.lines
             .flatMap(({ name, values, exact }, at) => [
               { name, values, colour: `series-${at}` },

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from ....drawing.diagram import Diagram
-from ....engine.classifier import Counts, NaiveBayes, Smoothing
-from ....engine.learning import resmoothed, smoothing_alpha
+from ....engine.classifier import Counts, NaiveBayes
+from ....engine.learning import resmoothed
 from ....engine.model.network import Network
-from ....engine.text.figures import probability
+from ....engine.text.figures import percent
 from ....engine.text.phrases import counted
 from ....formats import write_network
 from ....formats.sleipnir import read_fallback
@@ -40,7 +40,7 @@ class CountsTab(Tab):
         return not isinstance(scene.model, Network)
 
     def describe(self, answer: Answer) -> dict[str, Any] | None:
-        scene, smoothing = answer.scene, _smoothing(answer.scene)
+        scene, smoothing = answer.scene, answer.scene.smoothing
         learned = isinstance(scene.model, Network)
         view = "node" if learned else self._view
         contents = {
@@ -58,7 +58,7 @@ class CountsTab(Tab):
             "limit": self._controller.host.upload_limit,
             "alpha": smoothing.alpha,
             "pseudocounts": smoothing.pseudocounts,
-            "classes": [[name, probability(it)] for name, it in beliefs if name in likeliest],
+            "classes": [[name, percent(it)] for name, it in beliefs if name in likeliest],
             "view": view,
             "content": contents[view](),
         }
@@ -75,7 +75,7 @@ class CountsTab(Tab):
         self._controller.change(_with(self._scene, **settings), gesture)
 
     def on_alpha(self, node: str, alpha: float | None) -> None:
-        alphas = {**_smoothing(self._scene).alphas, node: alpha}
+        alphas = {**self._scene.smoothing.alphas, node: alpha}
         self.on_set(alphas={name: it for name, it in alphas.items() if it is not None})
 
     def on_default(self, node: str, state: str | None) -> None:
@@ -96,9 +96,8 @@ class CountsTab(Tab):
 
         def suggested() -> Scene:
             model = NaiveBayes.from_network(network := scene.network())
-            return _with(
-                scene, alphas=model.suggest_alphas(cases.matched(network).seen.states[1:].T)
-            )
+            alphas = model.suggest_alphas(cases.matched(network).seen.states[1:].T)
+            return _with(scene, alphas={**alphas, **scene.smoothing.alphas})
 
         self._controller.open(suggested)
 
@@ -124,18 +123,9 @@ class CountsTab(Tab):
         }
 
 
-def _smoothing(scene: Scene) -> Smoothing:
-    """A learned network from a file has its smoothing in its recipe, or only in its tables."""
-    if isinstance(scene.model, Network) and scene.query.smoothing == Smoothing():
-        if recipe := scene.model.recipe:
-            return Smoothing(recipe.alpha, recipe.pseudocounts, recipe.alphas)
-        return Smoothing(smoothing_alpha(scene.model) or 0.0)
-    return scene.query.smoothing
-
-
 def _with(scene: Scene, **settings: Any) -> Scene:
-    smoothing = replace(_smoothing(scene), **settings)
+    smoothing = replace(scene.smoothing, **settings)
     if isinstance(scene.model, Network):
-        weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas
+        weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas, smoothing.rule
         scene = edited(scene, lambda network: resmoothed(network, *weights))
     return scene.with_smoothing(smoothing)

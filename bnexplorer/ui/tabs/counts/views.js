@@ -47,6 +47,7 @@ export function nodeView(port, { content, hasCounts, learned, alpha: common }) {
       {},
       h("span.muted", {}, formula[0]),
       formula[1] && h("span", {}, `${formula[1]} = `, h("strong", {}, rows[cell[1]].cells[cell[0]].text)),
+      formula[2] && h("small.muted", {}, formula[2]),
     )
 
   const own = h("input", {
@@ -93,6 +94,7 @@ export function posteriorView(port, { content: { curve, waterfall }, stops, alph
       lineChart(port, {
         label: "Posterior by alpha",
         heading: "Against alpha",
+        percent: true,
         xs: stops.map((_, at) => at),
         ticks: [0, 1, 10, 100, 1000, 10000].map((stop) => [stops.indexOf(stop), stop === 10000 ? "10k" : `${stop}`]),
         xText: (at) => `alpha ${stops[at]}`,
@@ -145,7 +147,7 @@ export function modelView(port, { content: { description, rule, ownAlphas, cases
       h("h3", {}, "An alpha for each node"),
       note(
         cases ?? "From cases, nodes that repeat each other can be given larger alphas.",
-        ownAlphas > 0 && ` Nodes with their own: ${ownAlphas}.`,
+        ownAlphas > 0 && ` Nodes with their own: ${ownAlphas}. Suggest leaves those alone.`,
       ),
       h(
         "p.buttons",

@@ -68,7 +68,7 @@ def describe_node(
     alpha = smoothing.alphas.get(node.name, smoothing.alpha)
     explained = counts is not None and (
         isinstance(model, Counts)
-        or np.allclose(smooth(counts, alpha, smoothing.pseudocounts), table)
+        or np.allclose(smooth(counts, alpha, smoothing.pseudocounts, smoothing.rule), table)
     )
     return {
         "node": node.name,
@@ -145,6 +145,8 @@ def _formula(smoothing: Smoothing, name: str, counts: Floats, cell: tuple[int, i
     return [
         shape.format(**{letter: letter for letter in numbers}),
         shape.format(**{letter: _plain(number) for letter, number in numbers.items()}),
+        "c is this count, T its row's total and K the number of states. a is alpha, and p the "
+        "pseudocounts.",
     ]
 
 

@@ -207,6 +207,7 @@ function sensitivity(port, { states, nodes, entry, target, xs, curve }, row) {
     curve
       ? lineChart(port, {
           label: "Belief by the chosen entry",
+          percent: true,
           xs,
           ticks: [
             [0, "0"],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ....engine.model.beliefs import Beliefs
-from ....engine.text.figures import from_log, probability, signed
+from ....engine.text.figures import from_log, percent, signed
 from ....session import wording
 from ....session.answer import Answer, Inference
 from ....session.parts import Tab
@@ -58,14 +58,16 @@ def _explained(answer: Answer, states: list[int]) -> list[list[str]]:
 def _baseline(answer: Answer, baseline: Inference) -> dict[str, Any]:
     known = ", ".join(wording.findings(baseline).values()) or "no findings"
     method = f" ({baseline.method.title}, step {baseline.moment.step:,})" if baseline.moment else ""
-    then, now = baseline.beliefs, answer.beliefs
+    then, now = answer.pinned, answer.beliefs
     moves = [] if then is None or now is None else _moves(answer, then, now)
-    return {"text": f"Pinned with {known}{method}.", "moves": moves}
+    is_older = answer.scene.baseline and answer.scene.baseline.model != answer.scene.model
+    when = ", before the network was changed" if is_older else ""
+    return {"text": f"Pinned with {known}{method}{when}.", "moves": moves}
 
 
 def _moves(answer: Answer, then: Beliefs, now: Beliefs) -> list[dict[str, str]]:
     """For the nodes that moved most, the state that did; the first, where two moved alike."""
-    moved = abs(now.flat - then.flat).round(12)
+    moved = np.nan_to_num(abs(now.flat - then.flat)).round(12)
     structure = answer.network.structure
     most = np.maximum.reduceat(moved, structure.offsets[:-1])
     most[[*answer.findings.observed, *answer.inquiry.forced]] = 0
@@ -74,7 +76,7 @@ def _moves(answer: Answer, then: Beliefs, now: Beliefs) -> list[dict[str, str]]:
         node = answer.network.nodes[number]
         state = node.states[moved[structure.spans[number]].argmax()]
         before, after = then[node.name][state], now[node.name][state]
-        figures = {"then": probability(before), "now": probability(after)}
+        figures = {"then": percent(before), "now": percent(after)}
         label = f"{answer.label(node.name)} = {state}"
         moves.append(
             {"node": node.name, "label": label, "change": signed(after - before), **figures}

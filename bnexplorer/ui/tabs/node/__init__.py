@@ -11,7 +11,7 @@ from ....engine.model.beliefs import Beliefs
 from ....engine.model.network import Network
 from ....engine.model.node import Node
 from ....engine.model.scales import spelled_interval
-from ....engine.text.figures import probability
+from ....engine.text.figures import percent
 from ....engine.text.phrases import counted
 from ....scene import Lens, Scene
 from ....session.answer import Answer, Emphasis, Keep
@@ -111,8 +111,8 @@ def _node(answer: Answer, name: str) -> dict[str, Any]:
     columns: dict[str, Beliefs | None] = {"Exact": answer.exact}
     if answer.approximate:
         columns = {answer.method.title: answer.beliefs, **columns}
-    if answer.baseline:
-        columns["Baseline"] = answer.baseline.beliefs
+    if answer.pinned and not np.isnan(answer.pinned[name]).any():
+        columns["Baseline"] = answer.pinned
     likelihood = answer.findings.likelihoods.get(number)
     return {
         "name": name,
@@ -126,7 +126,7 @@ def _node(answer: Answer, name: str) -> dict[str, Any]:
         "forced": answer.inquiry.forced.get(number),
         "weights": None if likelihood is None else likelihood.tolist(),
         "beliefs": [
-            {"method": method, "texts": [*map(probability, np.array(beliefs[name]).tolist())]}
+            {"method": method, "texts": [*map(percent, np.array(beliefs[name]).tolist())]}
             for method, beliefs in columns.items()
             if beliefs is not None
         ],

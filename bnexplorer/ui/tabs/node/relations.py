@@ -9,7 +9,7 @@ import numpy as np
 from ....engine.analysis.independence import Path, markov_blanket, paths, separated_from
 from ....engine.analysis.influence import Effect, entropy, finding_effects, mutual_information
 from ....engine.errors import TooLarge
-from ....engine.text.figures import percent, rough
+from ....engine.text.figures import percent, points, rough
 from ....session import wording
 from ....session.answer import Answer, Emphasis
 
@@ -92,7 +92,7 @@ def describe_influence(answer: Answer, found: Influence) -> dict[str, Any]:
             "node": name,
             "label": words[name],
             "share": effect.shift,
-            "figure": rough(effect.shift) if moved else "0",
+            "figure": points(effect.shift) if moved else "0",
             "detail": f"{effect.without.node.states[state]}: {move}" if moved else "",
         }
 
