@@ -13,9 +13,11 @@ from tests.browser.driver import PATIENCE, SCRIPT, required
 pytestmark = pytest.mark.slow
 
 FIND = """const [selector, words] = arguments
-const all = (root) => [...root.querySelectorAll("*")].flatMap((it) => it.shadowRoot ? all(it.shadowRoot) : it)
-const says = (it) => [it.getAttribute("aria-label"), it.textContent].some((text) => text?.includes(words))
-return all(document).find((it) => it.matches(selector) && says(it) && it.checkVisibility({ visibilityProperty: true }))"""
+const all = (root) =>
+  [...root.querySelectorAll("*")].flatMap((it) => (it.shadowRoot ? all(it.shadowRoot) : it))
+const says = (it) => [it.ariaLabel, it.textContent].some((text) => text?.includes(words))
+const seen = (it) => it.checkVisibility({ visibilityProperty: true })
+return all(document).find((it) => it.matches(selector) && says(it) && seen(it))"""
 
 
 @pytest.fixture
@@ -63,7 +65,7 @@ def test_observing_stepping_editing_a_reload_and_a_lesson(firefox, url):
     find("button", "Add a node")
     click("smoke")
     find("input", "P(yes)").click()
-    webdriver.ActionChains(firefox).send_keys("0.2\n").perform()
+    webdriver.ActionChains(firefox).send_keys("0.2", webdriver.Keys.ENTER).perform()
     find("[role=status]", "P(evidence) = 0.0854")
     firefox.refresh()
     find("[role=status]", "P(evidence) = 0.0854")

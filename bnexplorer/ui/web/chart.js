@@ -5,6 +5,7 @@ import { palette } from "./theme.js"
 
 const FLOOR = 1e-10
 const FEWEST_STEPS = 10
+const FONT = "Helvetica, Arial, sans-serif"
 const charts = new WeakMap()
 
 /**
@@ -115,6 +116,8 @@ class Figure {
     this.dots = layer("Scatter", { x: "x", y: "y", size: "size", fill_color: "colour" }, { line_color: null })
     const bare = { axis_line_color: null, major_tick_line_color: null, minor_tick_line_color: null, major_tick_out: 0 }
     const font = {
+      major_label_text_font: FONT,
+      axis_label_text_font: FONT,
       major_label_text_font_size: "10.5px",
       axis_label_text_font_size: "10.5px",
       axis_label_text_font_style: "normal",
