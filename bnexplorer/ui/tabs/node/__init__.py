@@ -111,7 +111,7 @@ def _node(answer: Answer, name: str) -> dict[str, Any]:
     columns: dict[str, Beliefs | None] = {"Exact": answer.exact}
     if answer.approximate:
         columns = {answer.method.title: answer.beliefs, **columns}
-    if answer.pinned and not np.isnan(answer.pinned[name]).any():
+    if answer.pinned and not np.isnan(np.asarray(answer.pinned[name])).any():
         columns["Baseline"] = answer.pinned
     likelihood = answer.findings.likelihoods.get(number)
     return {
