@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from .engine.loopy import LoopyBP
     from .engine.methods import infer
     from .engine.model import edits
+    from .engine.textbook import Factor, eliminate
     from .formats import FormatWarning, load, load_counts, save
     from .formats.libraries import from_pgmpy, from_pyagrum, to_networkx, to_pgmpy, to_pyagrum
     from .formats.samples import sample_model
@@ -47,6 +48,7 @@ __all__ = [
     "BNExplorerError",
     "Beliefs",
     "Counts",
+    "Factor",
     "FormatError",
     "FormatWarning",
     "ImpossibleEvidence",
@@ -66,6 +68,7 @@ __all__ = [
     "cross_validate",
     "d_separated",
     "edits",
+    "eliminate",
     "finding_effects",
     "fit",
     "from_pgmpy",
@@ -105,6 +108,7 @@ _ON_FIRST_USE = {
     ".engine.batch": ["Scores"],
     ".engine.classifier": ["Counts", "NaiveBayes", "pack", "unpack"],
     ".engine.exact": ["JunctionTree"],
+    ".engine.textbook": ["Factor", "eliminate"],
     ".engine.methods": ["infer"],
     ".engine.loopy": ["LoopyBP"],
     ".engine.analysis.independence": ["d_separated", "markov_blanket", "paths", "separated_from"],

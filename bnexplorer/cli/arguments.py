@@ -70,7 +70,8 @@ def add_method_options(parser: argparse.ArgumentParser, for_rows: bool = False) 
     )
     taken = set()
     for method in offered:
-        group = parser.add_argument_group(f"with --method {method.name}")
+        alike = [it.name for it in offered if it.parameters == method.parameters]
+        group = parser.add_argument_group(f"with --method {' or '.join(alike)}")
         for it in method.parameters:
             if it.help and it.name not in taken and (it.for_rows or not for_rows):
                 taken.add(it.name)
@@ -78,16 +79,22 @@ def add_method_options(parser: argparse.ArgumentParser, for_rows: bool = False) 
                 default = f"{it.default / 1e9:g}GB" if is_size else it.default
                 group.add_argument(
                     _flag(it.name),
-                    type=byte_count if is_size else type(it.default),
+                    type=byte_count
+                    if is_size
+                    else _names
+                    if it.default == ()
+                    else type(it.default),
                     choices=it.choices or None,
                     metavar=None
                     if it.choices
                     else "SIZE"
                     if is_size
+                    else "A,B"
+                    if it.default == ()
                     else "N"
                     if isinstance(it.default, int)
                     else it.name[0].upper(),
-                    help=f"{it.help} (default: {default})",
+                    help=f"{it.help} (default: {default})" if default != () else it.help,
                 )
 
 
@@ -99,6 +106,10 @@ def method_settings(arguments: argparse.Namespace) -> dict[str, Any]:
         if arguments.method not in owners:
             arguments.usage_error(f"{_flag(key)} needs --method {' or '.join(owners)}")
     return given
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(","))
 
 
 def _flag(name: str) -> str:

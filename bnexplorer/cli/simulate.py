@@ -3,6 +3,7 @@
 import argparse
 
 from .arguments import add_model_arguments, chosen_scene, network_as_cut
+from .findings import add_finding_options, parse_evidence, parse_interventions
 from .table_output import add_output_options, destination, progress_bar
 
 SUMMARY = "write synthetic cases, drawn from the network"
@@ -13,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-n", "--rows", type=int, default=1000, metavar="N", help="how many (default: 1000)"
     )
+    add_finding_options(parser)
     add_output_options(parser)
     parser.add_argument(
         "--blanks",
@@ -31,9 +33,11 @@ def run(arguments: argparse.Namespace) -> None:
     from ..cases.files.writing import is_parquet, table_writer  # Arrow is slow to import
 
     network = network_as_cut(chosen_scene(arguments), arguments.quiet)
+    evidence = parse_evidence(network, arguments.evidence)
+    network = network.do(parse_interventions(network, arguments.do))
     output = destination(arguments)
     source = simulated(
-        network, arguments.rows, arguments.seed, arguments.blanks, as_lines=not is_parquet(output)
+        network, arguments.rows, arguments.seed, arguments.blanks, not is_parquet(output), evidence
     )
     with progress_bar(arguments) as progress, table_writer(output, source.schema) as write:
         rows = 0

@@ -26,6 +26,12 @@ def arrow(route: Route) -> tuple[Floats, Floats]:
     ]
 
 
+def whole_line(route: Route) -> Floats:
+    """With no head."""
+    line, head = arrow(route)
+    return np.vstack([line, head[0]])
+
+
 def point_on(line: Floats, share: float) -> tuple[Floats, Floats]:
     """The point at a share of a line's length, and the line's direction there."""
     along = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())

@@ -41,16 +41,25 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """boxes: by node number. routes: by (parent, child). scale: as in `Layout`."""
+    """boxes: by node number. routes: by (parent, child). scale: as in `Layout`.
+
+    worked_out: for marks that are slow to place, and the same at every step.
+    """
 
     boxes: dict[int, Box]
     routes: dict[tuple[int, int], Route]
     scale: float
-    chip_places: dict[object, Any] = field(default_factory=dict)
+    worked_out: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
     def arc_places(self) -> dict[tuple[int, int], int]:
         return {ends: place for place, ends in enumerate(self.routes)}
+
+    def link(self, one: int, other: int) -> Route | None:
+        """Between two cards that no arc joins, if both are drawn."""
+        if not (one in self.boxes and other in self.boxes):
+            return None
+        return _direct_routes(self.boxes, [(one, other)])[one, other]
 
     def corners(self, network: Network) -> dict[str, Point]:
         """None, unless the diagram has all the nodes."""

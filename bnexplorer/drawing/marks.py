@@ -13,7 +13,8 @@ import numpy as np
 
 from ..engine.arrays import Floats
 from ..engine.model.structure import Structure
-from .arrows import across, arrow, point_on
+from ..engine.text.figures import UNKNOWN
+from .arrows import across, arrow, point_on, whole_line
 from .diagram import Box, Diagram
 from .layout.placement import Route
 
@@ -38,6 +39,9 @@ class Marks:
     """shares, figures: for each row, how far its bar reaches and the text at its end.
     bar: the tone of the bars, but for the rows in `bars`.
     moves: by row, its share in the baseline.
+    ranges: by row, the ends of its error bar. rings: the rows that one sample has.
+    links, heads: lines between cards or cliques, and arrowheads on them.
+    cliques: the boxes of a junction tree, which stands beside the cards.
     outlines, prefixes: by node, a tone; and text before its title.
     arcs: a tone and extra width for those that stand out or fade.
     news: [arc, tone, side, width] of a lane beside an arrow, the widest last.
@@ -49,6 +53,11 @@ class Marks:
     bar: str
     bars: dict[int, str] = field(default_factory=dict)
     moves: dict[int, float] = field(default_factory=dict)
+    ranges: dict[int, list[float]] = field(default_factory=dict)
+    rings: list[int] = field(default_factory=list)
+    links: list[Shape] = field(default_factory=list)
+    heads: list[Shape] = field(default_factory=list)
+    cliques: list[Shape] = field(default_factory=list)
     stars: list[int] = field(default_factory=list)
     outlines: dict[int, str] = field(default_factory=dict)
     prefixes: dict[int, str] = field(default_factory=dict)
@@ -67,14 +76,23 @@ class Marks:
         point, direction = point_on(arrow(route)[0], 0.6)
         for gap in -2.5, 2.5:
             slant = 3 * direction + 7 * across(direction)
-            self.slashes.append(_line(point + gap * direction + [slant, -slant], "forced-line"))
+            self.slashes.append(
+                line_shape(point + gap * direction + [slant, -slant], "forced-line")
+            )
+
+    def add_link(self, diagram: Diagram, ends: tuple[int, int], tone: str, dashed: bool) -> None:
+        if (key := ("link", ends)) not in diagram.worked_out:
+            route = diagram.link(*ends)
+            diagram.worked_out[key] = route and line_shape(whole_line(route), tone)
+        if line := diagram.worked_out[key]:
+            self.links.append(line | {"stroke": tone, "width": 2, "dashed": dashed})
 
     def add_tag(self, card: Box, words: str, tone: str) -> None:
         """On the card's top edge."""
         width = 5.6 * len(words) + 12
         tag = Box(card.right - width - 4, card.top - 10.5, width, 14)
-        self.boxes.append(_box(tag, tone))
-        self.labels.append(_label(tag.centre[0], tag.top + 7.5, words, 10, "surface"))
+        self.boxes.append(box_shape(tag, tone))
+        self.labels.append(label_shape(tag.centre[0], tag.top + 7.5, words, 10, "surface"))
 
     def add_chip(self, diagram: Diagram, route: Route, messages: Sequence[Floats]) -> None:
         """An arc's two messages as small bars, if there is a place where they cover nothing."""
@@ -83,31 +101,34 @@ class Marks:
         size = np.array([2 * half + _PADDING, _CHIP_HEIGHT])
         taken = [(it["left"], it["top"], it["right"], it["bottom"]) for it in self.boxes]
         # The search is slow, and its answer is the same at every step.
-        if (key := (*route.points, half, *taken)) not in diagram.chip_places:
+        if (key := (*route.points, half, *taken)) not in diagram.worked_out:
             taken += [(it.left, it.top, it.right, it.bottom) for it in diagram.boxes.values()]
-            diagram.chip_places[key] = _free_place(
+            diagram.worked_out[key] = _free_place(
                 arrow(route)[0], size / 2 + 2, np.array(taken, float)
             )
-        if (found := diagram.chip_places[key]) is None:
+        if (found := diagram.worked_out[key]) is None:
             return
         chip = Box(*(found[1] - size / 2).tolist(), *size.tolist())
-        self.lines.append(_line(found, "muted"))
-        self.boxes.append(_box(chip, "card") | {"stroke": "card-line"})
+        self.lines.append(line_shape(found, "muted"))
+        self.boxes.append(box_shape(chip, "card") | {"stroke": "card-line"})
         for kind, (values, (tone, letter)) in enumerate(zip(messages, MESSAGES, strict=True)):
             left, base = chip.left + _PADDING + kind * half, chip.bottom - _PADDING
-            self.labels.append(_label(left + 4.5, chip.centre[1], letter, 11, tone))
+            self.labels.append(label_shape(left + 4.5, chip.centre[1], letter, 11, tone))
             heights = 0.6 + values / values.max() * (_CHIP_HEIGHT - 2 * _PADDING - 0.6)
             for at, height in enumerate(heights.tolist()):
                 block = Box(left + _LETTER + at * bar, base - height, 0.8 * bar, height)
-                self.blocks.append(_box(block, tone))
+                self.blocks.append(box_shape(block, tone))
 
 
-def percentages(beliefs: Floats, structure: Structure) -> list[str]:
+def percentages(beliefs: Floats, structure: Structure, doubtful: bool = False) -> list[str]:
     """Only zero reads 0 and only certainty 100; what is merely near them is marked."""
-    figures = _PERCENTAGES[np.rint(1000 * beliefs).astype(int)]
+    figures = _PERCENTAGES[np.rint(1000 * np.nan_to_num(beliefs)).astype(int)]
     possible = np.add.reduceat(beliefs > 0, structure.offsets[:-1], dtype=int)
     figures[np.repeat(possible == 1, structure.sizes)] = "100"
     figures[beliefs == 0] = "0"
+    if doubtful:
+        figures += "?"
+    figures[np.isnan(beliefs)] = UNKNOWN
     return figures.tolist()
 
 
@@ -125,19 +146,19 @@ def _free_place(line: Floats, reach: Floats, taken: Floats) -> tuple[Floats, Flo
     return None
 
 
-def _line(points: Iterable[Floats], tone: str) -> Shape:
+def line_shape(points: Iterable[Floats], tone: str) -> Shape:
     xs, ys = np.round([*points], 1).T.tolist()
     return {"xs": xs, "ys": ys, "stroke": tone}
 
 
-def _box(box: Box, tone: str) -> Shape:
+def box_shape(box: Box, tone: str) -> Shape:
     sides = {
         side: round(float(getattr(box, side)), 1) for side in ("left", "top", "right", "bottom")
     }
     return sides | {"fill": tone}
 
 
-def _label(x: float, y: float, text: str, size: float, tone: str) -> Shape:
+def label_shape(x: float, y: float, text: str, size: float, tone: str) -> Shape:
     return {
         "x": round(float(x), 1),
         "y": round(float(y), 1),

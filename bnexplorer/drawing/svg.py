@@ -15,7 +15,7 @@ from ..engine.model.network import Network
 from .arrows import across, arrow, beside, point_on
 from .cards import FONT, METRICS, label, text_width
 from .diagram import Box, Diagram
-from .marks import Marks
+from .marks import Marks, Shape
 
 THEMES = ("light", "dark")
 MARGIN = 16
@@ -39,7 +39,9 @@ def picture(
     for box in diagram.boxes.values():
         corners += [box[:2], (box.right, box.bottom)]
     corners += [
-        (it[x], it[y]) for it in marks.boxes for x, y in (("left", "top"), ("right", "bottom"))
+        (it[x], it[y])
+        for it in marks.boxes + marks.cliques
+        for x, y in (("left", "top"), ("right", "bottom"))
     ]
     xs, ys = zip(*corners or [(0, 0)], strict=True)
     width = max(max(xs) - min(xs), NARROWEST)
@@ -105,6 +107,11 @@ def _arcs(canvas: _Canvas, diagram: Diagram, marks: Marks) -> None:
         else:
             canvas.line(line, stroke=tone, stroke_width=1.3 + extra)
             canvas.line(head, "polygon", fill=tone)
+    for it in marks.links:
+        dashes = {"stroke_dasharray": "3 4"} if it["dashed"] else {}
+        canvas.line(_points(it), stroke=it["stroke"], stroke_width=it["width"], **dashes)
+    for it in marks.heads:
+        canvas.line(_points(it), "polygon", fill=it["stroke"])
     for place, tone, side, width in marks.news:
         lane = beside(arrows[place][0], side * (2 + width / 2))
         point, direction = point_on(lane, 0.5 + side * 0.16)
@@ -146,6 +153,14 @@ def _card(
             x, base, half = row.left + width * exact, row.bottom + 1.5, METRICS.wedge_half_width
             wedge = [(x, base - METRICS.wedge_height), (x - half, base), (x + half, base)]
             canvas.line(wedge, "polygon", fill="exact-mark")
+        if at in marks.ranges:
+            low, high = (row.left + width * it for it in marks.ranges[at])
+            ends = [(low, -4), (low, -1), (high, -1), (high, -4)]
+            canvas.line(
+                [(x, row.bottom + y) for x, y in ends], stroke="approximate", stroke_width=1.3
+            )
+        if at in marks.rings:
+            canvas.box(row, rx=7, fill="none", stroke="approximate", stroke_width=2)
         if at in marks.moves:
             then, now = (row.left + width * it for it in (marks.moves[at], share))
             canvas.line([(then, top + 3), (then, top), (now, top)], stroke="ink", stroke_width=1.2)
@@ -162,18 +177,26 @@ def _card(
 def _shapes(canvas: _Canvas, marks: Marks) -> None:
     for width, lines in (2, marks.slashes), (1, marks.lines):
         for it in lines:
-            canvas.line(
-                zip(it["xs"], it["ys"], strict=True), stroke=it["stroke"], stroke_width=width
-            )
-    for radius, boxes in (7, marks.boxes), (0, marks.blocks):
+            canvas.line(_points(it), stroke=it["stroke"], stroke_width=width)
+    for radius, boxes in (7, marks.cliques + marks.boxes), (0, marks.blocks):
         for it in boxes:
             box = Box(it["left"], it["top"], it["right"] - it["left"], it["bottom"] - it["top"])
-            canvas.box(box, rx=radius, fill=it["fill"], stroke=it.get("stroke", "none"))
+            canvas.box(
+                box,
+                rx=radius,
+                fill=it["fill"],
+                stroke=it.get("stroke", "none"),
+                **{"stroke_width": it["weight"]} if "weight" in it else {},
+            )
     for it in marks.labels:
         style = {"font_weight": "bold", "text_anchor": "middle", "font_size": it["size"]}
         canvas.add(
             "text", x=it["x"], y=it["y"] + 0.35 * it["size"], fill=it["fill"], **style
-        ).text = it["text"]
+        ).text = _NOT_XML.sub(" ", it["text"])
+
+
+def _points(line: Shape) -> Iterable[Any]:
+    return zip(line["xs"], line["ys"], strict=True)
 
 
 @cache

@@ -75,7 +75,11 @@ class ImpossibleEvidence(BNExplorerError, ValueError):
 
 
 class NotConverged(BNExplorerError):
-    """Loopy belief propagation did not settle, so its beliefs are no answer."""
+    """Loopy BP did not settle, or samples give no usable estimate, so there is no answer."""
+
+
+class NothingToSample(ImpossibleEvidence, NotConverged):
+    """No sample survived, because the findings have probability zero."""
 
 
 class TooLarge(BNExplorerError):

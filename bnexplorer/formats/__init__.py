@@ -150,7 +150,10 @@ def read_scene(
     if name.endswith(_SCENE):
         return _read(_module("scenes").read_scene, data, filename)
     if name.endswith(_LESSON):
-        return _read(_module("scenes.lessons").read_lesson, data, filename).scene(0)
+        lesson = _read(_module("scenes.lessons").read_lesson, data, filename)
+        if lesson.warning:
+            warnings.warn(f"{filename}: {lesson.warning}", FormatWarning, stacklevel=3)
+        return lesson.scene(0)
     content = _content(data, filename)
     if not isinstance(content, Parsed):
         return Scene(content).changed(title=title)

@@ -46,6 +46,7 @@ def edited(
         return {name: finding for name, finding in pairs if finding is not None}
 
     arc = scene.view.arc and (kept.get(scene.view.arc[0], ""), kept.get(scene.view.arc[1], ""))
+    lists = scene.run.node_lists | {"joint": scene.view.joint}
     return scene.asking(
         model=new,
         sample="",
@@ -55,9 +56,11 @@ def edited(
         interventions=carried(scene.interventions),
         positions={kept[name]: corner for name, corner in positions.items() if name in kept},
         arc=arc if arc and arc[1] in new and arc[0] in new[arc[1]].parents else None,
+        clique=None,
         entry=None if reshaped else scene.view.entry,
         baseline=scene.baseline and _relabelled(scene.baseline, old, new, kept),
         **{key: kept.get(getattr(scene.view, key)) for key in ("selected", "other", "focus")},
+        **{key: tuple(kept[name] for name in it if name in kept) for key, it in lists.items()},
     )
 
 

@@ -12,6 +12,8 @@ from ..engine.model.evidence import RuledOut
 Finding = str | RuledOut | tuple[float, ...]
 Unit = Literal["round", "message"]
 Lens = Literal["table", "messages", "independence", "influence"]
+Picking = Literal["targets", "order"]
+"""Which setting a click on a title adds its node to, while a method's steps are shown."""
 
 MOST_STEPS = 10_000
 MOST_REACH = 20
@@ -55,6 +57,10 @@ class Run:
     sent: int = 0
     settle: bool = False
 
+    @property
+    def node_lists(self) -> dict[str, tuple[str, ...]]:
+        return {key: it for key, it in self.settings.items() if isinstance(it, tuple)}
+
     def __post_init__(self) -> None:
         method_named(self.method)
         _require_within("step", self.step, 0, MOST_STEPS)
@@ -79,6 +85,9 @@ class View:
     arc: tuple[str, str] | None = None
     entry: tuple[int, int] | None = None
     explain: bool = False
+    joint: tuple[str, ...] = ()
+    clique: int | None = None
+    picking: Picking = "targets"
     focus: str | None = None
     reach: int = 1
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)

@@ -118,6 +118,8 @@ class Scene:
         view = self.view
         pointed_at = [view.selected, view.other, view.focus, *(view.arc or ()), *view.positions]
         network.indices([name for name in pointed_at if name is not None])
+        for use, names in (self.run.node_lists | {"joint": view.joint}).items():
+            network.distinct(names, use)
         if view.arc and view.arc[0] not in network[view.arc[1]].parents:
             raise InvalidArgument(f"There is no arc from {view.arc[0]!r} to {view.arc[1]!r}.")
         if (sent := self.run.sent) and not 0 < sent < self._parts(network.do(forced)):
@@ -200,7 +202,7 @@ class Scene:
         return self.changed(method=method, step=min(step, MOST_STEPS), sent=sent, settle=settle)
 
     def selecting(self, node: str | None = None, arc: tuple[str, str] | None = None) -> "Scene":
-        return self.changed(selected=node, arc=arc, other=None, entry=None)
+        return self.changed(selected=node, arc=arc, other=None, entry=None, clique=None)
 
     def pinned(self) -> "Scene":
         """With the present beliefs as the baseline."""

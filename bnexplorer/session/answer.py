@@ -60,6 +60,11 @@ class TabNeeds:
         """Slow work that is done with each answer while the tab is open, as `answer.work`."""
 
     @staticmethod
+    def picked(scene: Scene, node: str) -> Scene | None:
+        """After a click on a card's title, if that is to do more than select it."""
+        return None
+
+    @staticmethod
     def emphasis(answer: "Answer") -> Emphasis | None:
         return None
 
@@ -116,7 +121,20 @@ class Answer(Inference):
 
     @property
     def approximate(self) -> bool:
-        return self.method.stepper is not None
+        return self.method.stepper is not None and not (self.method.is_exact and self.finished)
+
+    @property
+    def problem(self) -> str:
+        """Why the beliefs that are shown are no answer, if they are none."""
+        return self.moment.snapshot.problem if self.moment else ""
+
+    @property
+    def has_beliefs(self) -> bool:
+        """Beyond the findings themselves. A method's first steps may give none."""
+        if self.beliefs is None:
+            return False
+        is_unknown = np.isnan(self.beliefs.flat[self.network.structure.offsets[:-1]])
+        return not is_unknown.any() or int((~is_unknown).sum()) > len(self.findings.observed)
 
     @property
     def step(self) -> int:
@@ -150,7 +168,7 @@ class Answer(Inference):
         """None where there is nothing to compare, or no difference to speak of."""
         if self.moment is None or self.exact is None:
             return None
-        errors = abs(self.moment.beliefs.flat - self.exact.flat)
+        errors = np.nan_to_num(abs(self.moment.beliefs.flat - self.exact.flat))
         if errors.max(initial=0) < NEGLIGIBLE_ERROR:
             return None
         node = np.searchsorted(self.network.structure.offsets, errors.argmax(), side="right") - 1

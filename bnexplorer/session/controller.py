@@ -9,6 +9,7 @@ from ..engine.errors import BNExplorerError
 from ..engine.methods import METHODS
 from ..engine.oversight import Stopped
 from ..scene import MOST_STEPS, Scene
+from ..scene.lessons import Bookmark, bookmark
 from .answer import Answer
 from .history import History
 from .host import Host, attempted
@@ -31,6 +32,7 @@ class Controller:
     notice: why the last request was refused, if it was.
     frame: counts the answers, so that play can wait for each to be drawn.
     renamed: nodes' new names by their old ones, which the browser may still be using.
+    attempts: the latest place in each lesson that was opened, by the lesson's key.
     cases: the table that the visitor has loaded, which outlasts any one model.
     """
 
@@ -50,6 +52,7 @@ class Controller:
         self.frame = 0
         self.history = History()
         self.renamed: dict[str, str] = {}
+        self.attempts: dict[str, Bookmark] = {}
         self.cases: Cases | None = None
         self.solver = solver or Solver()
         self._views: list[Callable[[], None]] = []
@@ -95,6 +98,13 @@ class Controller:
 
     def select(self, node: str | None = None, arc: tuple[str, str] | None = None) -> None:
         self.show(self.solver.selecting(self.scene, node, arc))
+
+    def pick(self, node: str) -> None:
+        """A click on a card's title."""
+        if picked := self.solver.picking(self.scene, node):
+            self.pause_at(picked)
+        else:
+            self.select(node)
 
     def go_to(self, node: str) -> None:
         """Select the node, and move any neighbourhood to it."""
@@ -257,6 +267,8 @@ class Controller:
     def _accept(self, answer: Answer) -> None:
         self.answer = answer
         self.frame += 1
+        if place := bookmark(answer.scene):
+            self.attempts[place.lesson.key] = place
         if answer.finished or answer.impossible or answer.step >= MOST_STEPS:
             self.playing = False
 

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from functools import cached_property
 from math import fsum, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine.analysis.interventions import with_interventions_named
 from ..engine.errors import ImpossibleEvidence, TooLarge
 from ..engine.exact import JunctionTree
+from ..engine.methods import METHODS
+from ..engine.methods.protocol import Stepper
 from ..engine.model.beliefs import Beliefs
 from ..engine.model.evidence import Evidence, resolve
 from ..engine.model.network import Network
@@ -46,6 +48,10 @@ class Inquiry:
             )
         except TooLarge:
             pass
+
+    def start(self, method: str, settings: Mapping[str, Any]) -> Stepper:
+        given = {**settings, "memory_limit": self.memory_limit}
+        return METHODS[method].start(self.network, self.evidence, given)
 
     @property
     def too_large(self) -> bool:

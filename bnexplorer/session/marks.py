@@ -6,10 +6,13 @@ from math import sqrt
 
 import numpy as np
 
+from ..drawing.cliques import add_clique_tree
 from ..drawing.layout.hub import FEWEST_IN_A_GRID, hub_of, is_fan
 from ..drawing.marks import MESSAGES, Marks, percentages
 from ..engine.arrays import Bools
-from ..engine.text.figures import points
+from ..engine.methods.junction import JunctionSnapshot
+from ..engine.methods.protocol import Highlights
+from ..engine.text.figures import UNKNOWN, points
 from .answer import Answer, Emphasis
 from .timeline import Moment
 
@@ -21,16 +24,19 @@ ERROR_WORTH_SHOWING = 1e-3
 
 def marks_of(answer: Answer) -> Marks:
     marks = _rows(answer)
-    _outline(marks, answer)
+    highlights = answer.moment.snapshot.highlights() if answer.moment else Highlights()
+    _outline(marks, answer, highlights)
     error = answer.error.size if answer.error else 0
     emphasis = answer.tab.emphasis(answer) or (
         error > ERROR_WORTH_SHOWING and loop_emphasis(answer)
     )
     if answer.moment:
         _add_news(marks, answer, answer.moment)
-    _emphasise(marks, answer, emphasis or Emphasis())
+    _add_highlights(marks, answer, highlights)
+    _emphasise(marks, answer, emphasis or _emphasis_in(highlights, answer))
     if answer.moment:
         _add_chips(marks, answer, answer.moment)
+        _add_cliques(marks, answer, answer.moment)
     return marks
 
 
@@ -60,12 +66,16 @@ def _rows(answer: Answer) -> Marks:
     first = network.structure.offsets.tolist()
     marks = Marks(
         [0] * first[-1],
-        ["\N{EN DASH}"] * first[-1],
+        [UNKNOWN] * first[-1],
         "approximate-bar" if answer.approximate else "bar",
     )
     if beliefs:
-        marks.shares = beliefs.flat.round(9).tolist()
-        marks.figures = percentages(beliefs.flat, network.structure)
+        marks.shares = np.nan_to_num(beliefs.flat).round(9).tolist()
+        marks.figures = percentages(beliefs.flat, network.structure, doubtful=bool(answer.problem))
+        if beliefs.errors is not None:
+            rows = np.flatnonzero(beliefs.errors > 0)
+            ends = beliefs.flat[rows, None] + beliefs.errors[rows, None] * (-2, 2)
+            marks.ranges = dict(zip(rows.tolist(), ends.clip(0, 1).round(4).tolist(), strict=True))
         if then := answer.pinned:
             moved = np.flatnonzero(
                 (abs(beliefs.flat - then.flat) >= LEAST_MOVE) & ~_is_known(answer)
@@ -89,15 +99,49 @@ def _rows(answer: Answer) -> Marks:
     return marks
 
 
-def _outline(marks: Marks, answer: Answer) -> None:
+def _outline(marks: Marks, answer: Answer, highlights: Highlights) -> None:
     view, indices = answer.scene.view, answer.network.indices
     tones = {
         "observed-line": answer.findings.nodes,
         "forced-line": [*answer.inquiry.forced],
+        "approximate": highlights.active,
         "accent": indices([name for name in (view.selected, view.other) if name is not None]),
         "danger": indices(answer.impossible.findings if answer.impossible else ()),
     }
     marks.outlines = {node: tone for tone, nodes in tones.items() for node in nodes}
+
+
+def _emphasis_in(highlights: Highlights, answer: Answer) -> Emphasis:
+    names, now = (
+        answer.network.names,
+        "danger" if answer.problem and not highlights.states else "approximate",
+    )
+    tags = [
+        (names[node], word, now if is_new else "muted") for node, word, is_new in highlights.tags
+    ]
+    return Emphasis([names[node] for node in highlights.dimmed], tags=tags)
+
+
+def _add_highlights(marks: Marks, answer: Answer, highlights: Highlights) -> None:
+    offsets = answer.network.structure.offsets
+    marks.rings = [int(offsets[node]) + state for node, state in highlights.states]
+    for links, tone in (highlights.moral, "moral"), (highlights.fill_ins, "fill-in"):
+        for link in links:
+            marks.add_link(answer.diagram, link, tone, dashed=tone == "fill-in")
+
+
+def _add_cliques(marks: Marks, answer: Answer, moment: Moment) -> None:
+    snapshot, view = moment.snapshot, answer.scene.view
+    if not (isinstance(snapshot, JunctionSnapshot) and snapshot.tables):
+        return
+    tree, lit = snapshot.tree, []
+    if view.selected is not None:
+        node = answer.network.index(view.selected)
+        lit = [clique for clique, members in enumerate(tree.cliques) if node in members]
+    elif view.clique is not None and 0 <= view.clique < len(tree.cliques):
+        lit = [view.clique]
+        marks.outlines |= dict.fromkeys(tree.cliques[view.clique], "accent")
+    add_clique_tree(marks, answer.diagram, answer.network, tree, snapshot.sent, lit)
 
 
 def _emphasise(marks: Marks, answer: Answer, emphasis: Emphasis) -> None:

@@ -64,10 +64,12 @@ class Part:
         """Something that happens once, such as a download."""
         self._screen.post({"part": self.name, **content})
 
-    def download(self, suffix: str, content: Callable[[], bytes]) -> None:
+    def download(self, suffix: str, content: Callable[[], bytes], name: str = "") -> None:
         answer = self._controller.answer
-        name = self._scene.origin.sample or (
-            Path(title(answer).removesuffix(".gz")).stem if answer else ""
+        name = (
+            name
+            or self._scene.origin.sample
+            or (Path(title(answer).removesuffix(".gz")).stem if answer else "")
         )
         filename = (re.sub(r"\W+", "_", name).strip("_")[:80] or "network") + suffix
         self._controller.errand(

@@ -65,6 +65,10 @@ class Solver:
             tab=scene.view.tab if is_shown else self.tabs[0].name
         )
 
+    def picking(self, scene: Scene, node: str) -> Scene | None:
+        """What a click on a card's title does, if the open tab has a use for it."""
+        return self._open_tab(scene, None).picked(scene, node)
+
     def _open_tab(self, scene: Scene, drawn: Diagram | None) -> type[TabNeeds]:
         offered: list[type[TabNeeds]] = [
             TabNeeds,
@@ -109,8 +113,7 @@ class Solver:
         run = scene.run
 
         def start() -> Timeline:
-            stepper = METHODS[run.method].start(inquiry.network, inquiry.evidence, run.settings)
-            return Timeline(stepper, inquiry.exact)
+            return Timeline(inquiry.start(run.method, run.settings), inquiry.exact)
 
         timeline = self._kept("timeline", (inquiry, run.method, run.settings), start)
         if run.settle:

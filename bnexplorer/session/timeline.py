@@ -39,7 +39,7 @@ class Moment:
     """`step` whole steps and `sent` of the next one's `parts` from the start.
 
     standing: as of the last whole step.
-    reached: the furthest step visited.
+    reached: the furthest step visited. length: the last step, if that is known.
     records, past: by step, for the steps around this one; the second holds all the beliefs.
     """
 
@@ -50,8 +50,14 @@ class Moment:
     snapshot: Snapshot
     standing: Standing
     reached: int
+    length: int | None
     records: dict[int, Record]
     past: dict[int, Floats]
+
+
+def furthest(flat: Floats, exact: Floats) -> float:
+    """Among the beliefs that are known."""
+    return float(np.fmax.reduce(abs(flat - exact), initial=0))
 
 
 class Timeline:
@@ -71,6 +77,8 @@ class Timeline:
 
     def settled_step(self, start: int) -> int:
         """The first step from `start` on at which the method has finished or is seen to repeat."""
+        if (length := self._frontier.length) is not None:
+            return length
         deadline = monotonic() + SECONDS_PER_RUN
         last = min(start + STEPS_PER_RUN, MOST_STEPS)
         for step in range(start, last):
@@ -84,9 +92,9 @@ class Timeline:
 
     def moment(self, step: int, sent: int, by_part: bool) -> Moment:
         """`by_part`: a whole step is shown as its last part."""
-        self._reach(step)
-        parts = self._frontier.parts
-        if sent or (by_part and step):
+        parts, length = self._frontier.parts, self._frontier.length
+        self._reach(step := step if length is None else min(step, length))
+        if sent or (by_part and step and parts > 1):
             whole, earlier = divmod(step * parts + sent - 1, parts)
             snapshot = (partway := self._within_step(whole, earlier + 1)).snapshot()
         else:
@@ -103,6 +111,7 @@ class Timeline:
             *(step, sent, parts, beliefs, snapshot),
             self._standing(step),
             reached,
+            self._frontier.length,
             {at: self._records[at] for at in charted},
             {at: self._past[at - oldest] for at in charted if at >= oldest},
         )
@@ -140,7 +149,7 @@ class Timeline:
     def _record(self) -> None:
         stepper, step = self._frontier, len(self._records)
         flat = stepper.beliefs().flat
-        error = None if self._exact is None else float(abs(flat - self._exact.flat).max(initial=0))
+        error = None if self._exact is None else furthest(flat, self._exact.flat)
         self._records.append(Record(stepper.standing(), error))
         self._past.append(flat.astype(np.float32))
         if step % self._spacing == 0:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..drawing.cards import label
+from ..engine.methods.sampling import SamplingSnapshot
 from ..engine.model.evidence import Findings, describe, impossible
 from ..engine.model.network import Network
 from ..engine.model.node import Node
@@ -56,13 +57,19 @@ def status(answer: Answer) -> str:
     snapshot = answer.moment.snapshot
     words = snapshot.status(answer.moment.standing, answer.label)
     progress = f"{answer.method.title}, step {answer.step:,}{words}."
-    if answer.too_large:
+    if isinstance(snapshot, SamplingSnapshot) and snapshot.visit:
+        return progress
+    if answer.problem:
+        return f"{progress} No usable estimate. {answer.problem}"
+    if not answer.has_beliefs:
+        return progress
+    if answer.too_large and not answer.method.is_exact:
         return f"Too large for exact inference here, so beliefs are approximate. {progress}"
     if answer.error:
         return f"{progress} Off by up to {worst_error(answer)}."
     if answer.finished and snapshot.why_exact:
         return f"{progress} {snapshot.why_exact}"
-    return f"{progress} Matches the exact beliefs."
+    return progress if answer.too_large else f"{progress} Matches the exact beliefs."
 
 
 def _as_on_cards(inference: Inference, numbers: list[int]) -> tuple[Network, Findings]:

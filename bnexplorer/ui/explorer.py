@@ -6,7 +6,7 @@ from typing import Any
 from panel import state
 from panel.viewable import Viewer
 
-from ..engine.errors import InvalidArgument
+from ..engine.errors import InvalidArgument, NotConverged
 from ..engine.model.beliefs import Beliefs
 from ..engine.model.evidence import Evidence, checked_evidence
 from ..engine.model.network import Network
@@ -112,6 +112,8 @@ class Explorer(Viewer):
         answer = self._controller.solve_now()
         if answer.impossible:
             raise answer.impossible
+        if answer.problem:
+            raise NotConverged(f"{answer.method.title} has no usable estimate. {answer.problem}")
         assert answer.beliefs is not None
         return answer.beliefs
 

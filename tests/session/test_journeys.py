@@ -191,3 +191,54 @@ def test_taking_a_lesson():
     assert page["lesson"]["result"]["right"]
     page.act("lesson", "leave", finished=True)
     assert (page["lesson"], page["page"]["tab"]) == (None, "lessons")
+
+
+def test_elimination_a_junction_tree_and_samples_on_the_one_transport():
+    page = Visit()
+    page.click("xray", "yes")
+    page.act("transport", "method", method="elimination")
+    offered = [tab["name"] for tab in page["page"]["tabs"] if tab["offered"]]
+    assert "steps" in offered and "convergence" not in offered
+    page.act("graph", "select", node="lung")
+    page.act("steps", "picking", picking="order")
+    page.act("graph", "select", node="smoke")
+    page.act("transport", "step")
+    assert page["status"]["text"] == "Variable elimination, step 1: summed out Smoker."
+    assert page.numbers("lung") == ["\N{EN DASH}"] * 2
+    page.act("transport", "run")
+    assert page["status"]["text"].endswith("normalised. Exact.")
+    assert page.numbers("lung") == ["48.9", "51.1"]
+
+    page.act("transport", "method", method="junction")
+    page.act("transport", "scrub", stop=4, gesture=None)
+    assert len(page["graph"]["marks"]["cliques"]) == 6 + 5
+    page.act("graph", "clique", clique=0)
+    assert page["steps"]["working"][1]["table"]["title"] == "The table of C1"
+
+    page.act("transport", "method", method="weighting")
+    page.act("transport", "step")
+    assert len(page["graph"]["marks"]["rings"]) == 1
+    page.act("transport", "run")
+    assert [line["name"][0] for line in page["steps"]["chart"]["lines"]] == ["R", "L", "G"]
+    assert len(page["graph"]["marks"]["ranges"]) == 14
+
+    page.tab("beliefs")
+    for node in "lung", "tub":
+        page.act("beliefs", "joint", node=node, wanted=True)
+    assert page["beliefs"]["working"][1]["text"].endswith("(marginal MAP): yes, no, at 48.4%.")
+
+
+def test_homework_is_marked_kept_and_downloaded():
+    page = Visit()
+    page.tab("lessons")
+    page.act("lessons", "start", name="elimination")
+    page.act("lesson", "guess", guess=["xray"])
+    page.act("lesson", "go", number=2)
+    page.act("lesson", "guess", guess="16")
+    page.act("lesson", "go", number=0)
+    assert page["lesson"]["result"]["right"]
+    page.act("lesson", "answers")
+    rows = page.download().decode("utf-8-sig").splitlines()
+    assert [row.rpartition(",")[2] for row in rows] == ["mark", "right", "not answered", "wrong"]
+    page.act("lesson", "leave", finished=True)
+    assert page["lessons"]["lessons"][4]["progress"]["words"] == "Finished, 1 of 3 right"

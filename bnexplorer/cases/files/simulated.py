@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from ...engine.arrays import MISSING, Ints
 from ...engine.errors import InvalidArgument
+from ...engine.model.evidence import Evidence
 from ...engine.model.network import Network
 from ...engine.sampling.simulation import simulate_in_blocks
 from ..arrow import labels
@@ -18,7 +19,12 @@ CHUNK_CELLS = 4_000_000
 
 
 def simulated(
-    network: Network, rows: int, seed: int = 0, blanks: float = 0.0, as_lines: bool = False
+    network: Network,
+    rows: int,
+    seed: int = 0,
+    blanks: float = 0.0,
+    as_lines: bool = False,
+    evidence: Evidence | None = None,
 ) -> Source:
     """The cases of `simulate`, by name.
 
@@ -27,7 +33,7 @@ def simulated(
     if not len(network):
         raise InvalidArgument("The network has no nodes, so a table of cases has no columns.")
     schema = pa.schema([(name, pa.string()) for name in network.names])
-    blocks = simulate_in_blocks(network, rows, seed, blanks)
+    blocks = simulate_in_blocks(network, rows, seed, blanks, evidence)
     return Source(schema, _chunks(network, schema, blocks, rows, as_lines))
 
 

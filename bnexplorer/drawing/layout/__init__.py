@@ -79,16 +79,17 @@ def layout(network: Network, nodes: Sequence[int] | None = None, room: Room = SC
 
 def _layered(structure: Structure, most: float, every: float, room: Room) -> Layout:
     """With cards that are wide enough for `most` names, or for `every` one."""
-    narrow = _best_layout(structure, most, room)
+    narrow = best_layout(structure, most, room)
     if len(structure) > MANY_NODES:
         return narrow
-    wide = _best_layout(structure, every, room)
+    wide = best_layout(structure, every, room)
     affordable = max(WHOLE_NAMES_WORTH * narrow.scale, min(narrow.scale, READABLE_SCALE))
     return wide if wide.scale >= affordable else narrow
 
 
 @lru_cache(maxsize=64)
-def _best_layout(structure: Structure, width: float, room: Room) -> Layout:
+def best_layout(structure: Structure, width: float, room: Room) -> Layout:
+    """For any graph, whose `sizes` say how many rows each card has."""
     if not len(structure):
         return Layout(np.empty((0, 4)), [], room)
     return max(_candidates(structure, width, room), key=lambda candidate: candidate[0])[1]

@@ -103,8 +103,8 @@ class Job:
         if self.bytes > limit or self._entries > _UNPLANNABLE_ENTRIES:
             amount = "more than" if self._ordering.hopeless else "about"
             raise TooLarge(
-                f"Exact inference for {subject} needs {amount} {_in_units(self.bytes)} of memory, "
-                f"and the limit is {_in_units(limit)}."
+                f"Exact inference for {subject} needs {amount} {in_units(self.bytes)} of memory, "
+                f"and the limit is {in_units(limit)}."
             ).advising(
                 Remedy("method", "loopy", "for approximate beliefs"),
                 *[Remedy("memory_limit", None, "to raise the limit")] * (self.bytes < _ANY_MACHINE),
@@ -142,7 +142,7 @@ def checked_memory_limit(limit: float) -> float:
     raise InvalidArgument(f"memory_limit must be a positive number of bytes, not {limit!r}.")
 
 
-def _in_units(size: float) -> str:
+def in_units(size: float) -> str:
     for unit in "bytes", "kB", "MB", "GB", "TB":
         if size < 999.5:
             return f"{size:.3g} {unit}"

@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 from math import fsum, log
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..arrays import Floats, log_sum_exp
 from ..errors import InvalidArgument
 from ..model.beliefs import Beliefs
+from ..model.display import Displayed
 from ..model.evidence import Evidence, Findings, impossible, resolve
 from ..model.network import Network
+from ..text.phrases import counted
 from .conflicts import require_possible
 from .job import DEFAULT_MEMORY_LIMIT, Job, checked_memory_limit
 from .planner import compiled, marginal_jobs
 from .propagation import BEST_LOGS, LOGS, PROBABILITIES, SAFE_TOTAL, best_assignment, propagate
 
+if TYPE_CHECKING:
+    from ..textbook import Factor
+    from ..textbook.cliques import CliqueTree
 
-class JunctionTree:
+
+class JunctionTree(Displayed):
     """A network compiled for exact queries. It keeps no findings, so threads can share it.
 
     A query that would need more than `memory_limit` bytes raises TooLarge before taking them.
@@ -30,6 +36,29 @@ class JunctionTree:
         self._whole = compiled(network.structure)
         self.bytes_needed = self._whole.bytes
         """Memory for one pass over the whole tree. Findings and pruning can only lower it."""
+
+    @property
+    def shape(self) -> "CliqueTree":
+        from ..textbook.cliques import clique_tree  # which builds on this package
+
+        return clique_tree(self.network.structure)
+
+    @property
+    def cliques(self) -> list[tuple[str, ...]]:
+        """The maximal cliques of the triangulated moral graph. The first is the tree's root."""
+        return [*map(self._names, self.shape.cliques)]
+
+    @property
+    def separators(self) -> dict[tuple[int, int], tuple[str, ...]]:
+        """The tree's edges, as two places in `cliques`, each with the nodes that its ends share."""
+        shape = self.shape
+        edges = list(enumerate(shape.above))[1:]
+        return {(upper, lower): self._names(shape.separator(lower)) for lower, upper in edges}
+
+    def __repr__(self) -> str:
+        sizes = [*map(len, self.shape.cliques)]
+        cliques, width = counted(len(sizes), "clique"), max(sizes, default=1) - 1
+        return f"<JunctionTree of {self.network.name!r}: {cliques}, width {width}>"
 
     def beliefs(self, evidence: Evidence | None = None) -> Beliefs:
         """P(node | evidence) for every node, and log P(evidence)."""
@@ -68,6 +97,14 @@ class JunctionTree:
         joint[section] = results[0] / results[0].sum() if results else 1
         return joint
 
+    def joint_table(self, nodes: Sequence[str], evidence: Evidence | None = None) -> "Factor":
+        """`joint`, labelled with the names of its nodes and states."""
+        from ..textbook.elimination import Factor, joint_title
+
+        network, names = self.network, self._names(self.network.indices(nodes))
+        title = joint_title(names, resolve(network, evidence))
+        return Factor.over([network[name] for name in names], self.joint(names, evidence), title)
+
     def log_evidence(self, evidence: Evidence | None = None) -> float:
         """log P(evidence) alone, which is cheaper than all beliefs."""
         findings = self._resolve(evidence)
@@ -76,10 +113,19 @@ class JunctionTree:
         job.require_memory(self.memory_limit)
         return self._solve(job, findings, [])[1]
 
-    def most_probable(self, evidence: Evidence | None = None) -> dict[str, str]:
-        """The single most probable state of the whole network, observed nodes included."""
+    def most_probable(
+        self, evidence: Evidence | None = None, nodes: Sequence[str] | None = None
+    ) -> dict[str, str]:
+        """The single most probable state of the whole network, observed nodes included.
+
+        With `nodes`, that of these alone, with the others summed out (marginal MAP).
+        """
         findings = self._resolve(evidence)
         network = self.network
+        if nodes is not None:
+            from ..textbook.elimination import most_probable_of
+
+            return most_probable_of(network, nodes, findings, self.memory_limit)
         job = Job(network.structure, range(len(network)), findings.observed, keeps_messages=True)
         job.require_memory(self.memory_limit)
         factors = job.factors(network, findings, BEST_LOGS)
@@ -87,6 +133,9 @@ class JunctionTree:
         self._sum_of_logs([slots[total] for total in job.plan.totals], findings)
         states = best_assignment(job.plan, slots) | findings.observed
         return {node.name: node.states[states[number]] for number, node in enumerate(network)}
+
+    def _names(self, numbers: Sequence[int]) -> tuple[str, ...]:
+        return tuple(self.network.names[number] for number in numbers)
 
     def _resolve(self, evidence: Evidence | None) -> Findings:
         """The findings, with one-state nodes among the observed so that they take up no axis."""

@@ -7,8 +7,13 @@ from math import inf, log2
 from random import Random
 from typing import NamedTuple
 
+from ..errors import unknown_name
+
 HOPELESS_BITS = 52
 """No machine holds a clique of 2**52 entries, so a search stops on meeting one."""
+
+BEST = "best"
+HEURISTICS = ("min-fill", "min-degree", "min-weight", BEST)
 
 MOST_TRIES = 24
 ENTRIES_PER_TRY_AND_VARIABLE = 12_000
@@ -39,13 +44,7 @@ def best_ordering(
     The more an order would cost to run `repeats` times, the more are tried. The result depends
     on the arguments alone.
     """
-    graph: dict[int, set[int]] = {}
-    for scope in (*scopes, keep):
-        for variable in scope:
-            graph.setdefault(variable, set()).update(scope)
-    for variable, neighbours in graph.items():
-        neighbours.discard(variable)
-
+    graph = _graph([*scopes, keep])
     best = _greedy(graph, sizes, keep, 0, inf)
     for attempt in range(1, MOST_TRIES):
         too_cheap = best.entries * repeats < attempt * ENTRIES_PER_TRY_AND_VARIABLE * len(graph)
@@ -56,21 +55,49 @@ def best_ordering(
     return best
 
 
+def named_ordering(
+    heuristic: str, scopes: Sequence[Collection[int]], sizes: Sequence[int], keep: Collection[int]
+) -> list[int]:
+    """All the variables but `keep`, also where the graph is hopeless."""
+    if heuristic not in HEURISTICS:
+        raise unknown_name(f"There is no heuristic {heuristic!r}", heuristic, HEURISTICS)
+    graph = _graph(scopes)
+    if heuristic == BEST:
+        order = best_ordering(scopes, sizes, keep).variables
+    else:
+        order = _greedy(graph, sizes, keep, 0, inf, heuristic).variables
+    return order + sorted(graph.keys() - {*order, *keep})
+
+
+def _graph(scopes: Iterable[Collection[int]]) -> dict[int, set[int]]:
+    graph: dict[int, set[int]] = {}
+    for scope in scopes:
+        for variable in scope:
+            graph.setdefault(variable, set()).update(scope)
+    for variable, neighbours in graph.items():
+        neighbours.discard(variable)
+    return graph
+
+
 def _greedy(
     graph: dict[int, set[int]],
     sizes: Sequence[int],
     keep: Collection[int],
     attempt: int,
     give_up: float,
+    heuristic: str = "",
 ) -> Ordering:
     """Always eliminate the variable with the best score.
 
     Attempts take turns among three classic scores: fill-in weighted by state counts, clique
-    size, and plain fill-in. From the fourth on, scores are perturbed.
+    size, and plain fill-in. From the fourth on, scores are perturbed. A `heuristic` is one score
+    as the books define it, with ties going to the first variable.
     """
     neighbours = {variable: set(others) for variable, others in graph.items()}
     bits = {variable: log2(sizes[variable]) for variable in graph}
-    weight = {variable: 1 if attempt % 3 == 2 else sizes[variable] for variable in graph}
+    weight = {
+        variable: 1 if heuristic or attempt % 3 == 2 else sizes[variable] for variable in graph
+    }
     by_fill = attempt % 3 != 1
     noise = dict.fromkeys(graph, 1.0)
     if attempt > 2:
@@ -92,6 +119,9 @@ def _greedy(
     }
 
     def score(v: int) -> tuple[float, float, int]:
+        if heuristic:
+            scores = fill[v], around[v], round(clique[v] - bits[v], 6)
+            return scores[HEURISTICS.index(heuristic)], 0, v
         if by_fill:
             return fill[v] * noise[v], clique[v], v
         return clique[v] * noise[v] if fill[v] else 0, fill[v], v

@@ -13,6 +13,11 @@ from .protocol import Method, Parameter
 _MODULES = (
     "exact",
     "loopy",
+    "elimination",
+    "junction",
+    "rejection",
+    "weighting",
+    "gibbs",
 )
 METHODS: dict[str, Method] = {
     method.name: method for method in (import_module(f".{it}", __name__).METHOD for it in _MODULES)
@@ -28,6 +33,8 @@ def infer(
 
     The exact method takes `memory_limit`, in bytes. Loopy BP takes `damping`, `schedule`,
     `max_steps` and `tolerance`; it raises NotConverged rather than return unsettled beliefs.
+    The samplers "rejection", "weighting" and "gibbs" take `samples` and `seed`, and raise it if
+    they have no usable estimate. "elimination" and "junction" are the textbook's exact methods.
     """
     chosen = method_named(method, settings)
     return chosen.infer(network, evidence, **chosen.settings(settings))

@@ -9,6 +9,8 @@ from ..model.evidence import Evidence
 from ..model.network import Network
 from .protocol import Method, Parameter
 
+MEMORY_LIMIT = Parameter("memory_limit", DEFAULT_MEMORY_LIMIT, "refuse a query that needs more")
+
 
 def _infer(network: Network, evidence: Evidence | None, memory_limit: float) -> Beliefs:
     return JunctionTree(network, memory_limit).beliefs(evidence)
@@ -24,6 +26,6 @@ METHOD = Method(
     "exact",
     "Exact",
     _infer,
-    (Parameter("memory_limit", DEFAULT_MEMORY_LIMIT, "refuse a query that needs more"),),
+    (MEMORY_LIMIT,),
     rows=_rows,
 )

@@ -17,7 +17,8 @@ from ..model.evidence import Evidence
 from ..model.network import Network
 from ..text.figures import rough
 from ..text.phrases import counted
-from .protocol import Label, Method, News, Parameter, Snapshot, Standing, Stepper
+from ..text.tables import Label
+from .protocol import Method, News, Parameter, Snapshot, Standing, Stepper
 
 FAINTEST_NEWS = 1e-4
 

@@ -1,8 +1,8 @@
 """What a method of inference offers. The commands and the page know methods only by this."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from ..arrays import Floats
@@ -10,9 +10,9 @@ from ..errors import InvalidArgument
 from ..model.beliefs import Beliefs
 from ..model.evidence import Evidence
 from ..model.network import Network
+from ..text.tables import Label, Working
 
-Label = Callable[[str], str]
-"""From a node's name to what the reader knows it by."""
+Facts = Mapping[str, float | list[str]]
 
 
 class Standing(NamedTuple):
@@ -32,6 +32,21 @@ class News(NamedTuple):
     size: float
 
 
+class Highlights(NamedTuple):
+    """On the graph, by node number.
+
+    active: being worked on. tags: a word on a card, and whether it is news of this step.
+    states: those of one sample. moral, fill_ins: links that are not arcs.
+    """
+
+    active: Sequence[int] = ()
+    dimmed: Sequence[int] = ()
+    tags: Sequence[tuple[int, str, bool]] = ()
+    states: Sequence[tuple[int, int]] = ()
+    moral: Sequence[tuple[int, int]] = ()
+    fill_ins: Sequence[tuple[int, int]] = ()
+
+
 class Snapshot:
     """How a stepper stands, in words and as marks for the graph. Later steps leave it alone."""
 
@@ -39,6 +54,8 @@ class Snapshot:
     """Why the finished beliefs are exact, if they must be."""
     blames_loops = False
     """Whether a finished answer can be wrong only through a loop."""
+    problem = ""
+    """Why the beliefs are no answer, whether or not the method has finished."""
 
     def status(self, standing: Standing, label: Label) -> str:
         """What follows "step 3" in the status line."""
@@ -52,6 +69,17 @@ class Snapshot:
         """The distributions that an arc carries down and up."""
         return None
 
+    def highlights(self) -> Highlights:
+        return Highlights()
+
+    def working(self, label: Label) -> Working:
+        """What the last step did, in sentences and tables."""
+        return []
+
+    def facts(self) -> Facts:
+        """Figures and sets of nodes that a lesson can ask for, as named in `Method.facts`."""
+        return {}
+
 
 class Stepper(ABC):
     """A method at work on one query. The same steps must always give the same beliefs."""
@@ -60,6 +88,8 @@ class Stepper(ABC):
     """How many calls of `take_part` make one step."""
     nbytes = 0
     """Roughly what a copy takes."""
+    length: int | None = None
+    """How many steps there are, if that is known beforehand."""
 
     @abstractmethod
     def step(self) -> None: ...
@@ -85,6 +115,7 @@ class Parameter(NamedTuple):
     """A setting of a method. With `help` it is an option of the commands too.
 
     in_scenes: it shapes every step, so a scene holds it and the stepper is given it.
+    A default that is a tuple stands for a list of nodes.
     """
 
     name: str
@@ -101,6 +132,8 @@ class Method:
     """infer, stepper: take a network, findings and the parameters.
 
     rows: takes a network, the targets' numbers and the parameters, and gives a `RowSolver`.
+    facts: the type of each that its snapshots have. A method with facts also shows its working.
+    is_exact: whether its last step gives exact beliefs.
     """
 
     name: str
@@ -109,6 +142,8 @@ class Method:
     parameters: tuple[Parameter, ...] = ()
     stepper: Callable[..., Stepper] | None = None
     rows: Callable[..., Any] | None = None
+    facts: Mapping[str, type] = field(default_factory=dict)
+    is_exact: bool = False
 
     def settings(self, given: Mapping[str, Any], use: str = "") -> dict[str, Any]:
         """Its own parameters, as given or by default. `use` is a flag that they must have."""
@@ -119,7 +154,9 @@ class Method:
         self, network: Network, evidence: Evidence | None, given: Mapping[str, Any]
     ) -> Stepper:
         assert self.stepper is not None
-        return self.stepper(network, evidence, **self.settings(given, "in_scenes"))
+        own = self.settings(given)
+        limit = {key: own[key] for key in own.keys() & {"memory_limit"}}
+        return self.stepper(network, evidence, **self.settings(given, "in_scenes"), **limit)
 
     def row_solver(self, network: Network, targets: list[int], given: Mapping[str, Any]) -> Any:
         if self.rows is None:

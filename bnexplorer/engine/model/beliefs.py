@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..arrays import Floats
+from ..errors import InvalidArgument
 from ..text.figures import rounded
 from .display import Displayed
 from .network import Network
@@ -46,6 +47,8 @@ class Beliefs(Displayed, Mapping[str, Distribution]):
     flat: the same numbers in one array, node after node; see `Structure.offsets`.
     log_evidence: log P(evidence), or None from a method that cannot tell it.
     method: its name. heading: where the beliefs come from, in words.
+    errors: from a sampler, the standard errors of `flat`.
+    effective_samples: how many independent samples those are worth.
     """
 
     network: Network
@@ -54,6 +57,17 @@ class Beliefs(Displayed, Mapping[str, Distribution]):
     method: str = "exact"
     approximate: bool = False
     heading: str = "Exact beliefs"
+    errors: Floats | None = None
+    effective_samples: float | None = None
+
+    def standard_error(self, name: str) -> Floats:
+        """For each state. The truth is within two of these about 95 times in 100."""
+        span = self.network.structure.spans[self.network.index(name)]
+        if self.errors is not None:
+            return self.errors[span]
+        if self.approximate:
+            raise InvalidArgument(f"The method {self.method!r} cannot tell how far off it is.")
+        return np.zeros_like(self.flat[span])
 
     def __getitem__(self, name: str) -> Distribution:
         network = self.network

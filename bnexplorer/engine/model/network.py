@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InvalidNetwork, unknown_name
+from ..errors import InvalidArgument, InvalidNetwork, unknown_name
 from .display import Displayed
 from .node import Node
 from .recipe import Recipe
@@ -85,6 +85,14 @@ class Network(Displayed):
         """The numbers of the named nodes; a single name stands for a list of one."""
         several = isinstance(names, Iterable) and not isinstance(names, str)
         return [self.index(name) for name in (names if several else [names])]  # type: ignore[arg-type]
+
+    def distinct(self, names: str | Iterable[str], use: str) -> list[int]:
+        """Like `indices`, for a list that may name no node twice."""
+        numbers = self.indices(names)
+        if len(set(numbers)) < len(numbers):
+            name = self.names[Counter(numbers).most_common(1)[0][0]]
+            raise InvalidArgument(f"The {use} names {name!r} twice.")
+        return numbers
 
     def with_node(self, *nodes: Node) -> "Network":
         """A network in which each given node replaces its namesake, or is added at the end."""

@@ -15,6 +15,7 @@ from ..arrays import Bools, Floats, log, log_sum_exp
 from ..errors import InvalidNetwork, UnknownName, unknown_name
 from ..smoothing import checked_counts
 from ..text.numerals import Mark, is_ambiguous, is_code, parse_number
+from .display import Displayed
 from .scales import Interval, Scale, between_levels, scale_of, spelled_interval
 
 SMALLEST_NORMAL = float(np.finfo(float).tiny)
@@ -35,7 +36,7 @@ def scaled(weights: Floats, totals: Floats) -> Floats:
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
-class Node:
+class Node(Displayed):
     """A discrete variable and P(variable | parents). Immutable.
 
     The table's axes are (own state, *parents). It is given as weights, which are normalised

@@ -1,1 +1,1 @@
-"""Cases drawn from a network."""
+"""Cases drawn from a network, and beliefs estimated from them."""

@@ -2,6 +2,8 @@
 
 from math import exp, floor, inf, isnan, log
 
+UNKNOWN = "\N{EN DASH}"
+
 
 def probability(value: float) -> str:
     """Three digits, but never 0 or 1 for what is only nearly so.
@@ -48,6 +50,8 @@ def percent(value: float) -> str:
     >>> percent(0.019435), percent(1), percent(0.99999), percent(3e-7)
     ('1.9%', '100%', '99.999%', '3e-05%')
     """
+    if isnan(value):
+        return UNKNOWN
     if value in (0, 1):
         return f"{value:.0%}"
     text = probability(value)

@@ -84,6 +84,7 @@ def _bookmark_entry(place: Bookmark, name_sample: bool, bulk: Bulk) -> dict[str,
     return ({"sample": lesson.sample} if is_named else {"source": bulk(lesson.source)}) | {
         "step": place.number + 1,
         "answers": [{"step": at + 1, "result": asdict(it)} for at, it in place.results.items()],
+        "finished": place.finished,
     }
 
 

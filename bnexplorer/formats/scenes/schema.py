@@ -73,7 +73,10 @@ class SmoothingEntry(Entry, kw_only=True):
 
 _Settings: Any = defstruct(
     "Settings",
-    [(name, type(default) | UnsetType, UNSET) for name, default in run_settings().items()],
+    [
+        (name, (tuple[str, ...] if default == () else type(default)) | UnsetType, UNSET)
+        for name, default in run_settings().items()
+    ],
     bases=(Entry,),
     kw_only=True,
 )
@@ -104,6 +107,8 @@ class SceneEntry(BaselineEntry):
     other: str | UnsetType = UNSET
     arc: tuple[str, str] | UnsetType = UNSET
     explain: bool | UnsetType = UNSET
+    joint: tuple[str, ...] | UnsetType = UNSET
+    clique: int | UnsetType = UNSET
     baseline: BaselineEntry | UnsetType = UNSET
     focus: str | UnsetType = UNSET
     reach: int | UnsetType = UNSET
@@ -122,6 +127,7 @@ class BookmarkEntry(Entry, kw_only=True):
     source: str = ""
     step: int
     answers: list[AnswerEntry] = field(default_factory=list)
+    finished: bool = False
 
 
 class SceneFile(SceneEntry, kw_only=True):  # type: ignore[call-arg]

@@ -39,7 +39,7 @@ class Graph(Part):
                 last is None or moved_on or answer.uncut.structure != last.uncut.structure
             )
             self.display(self._drawing(answer), "drawing")
-        if last is None or answer.exact is not last.exact or answer.method is not last.method:
+        if last is None or answer.exact is not last.exact or answer.approximate != last.approximate:
             self.display(wedges_of(answer), "wedges")
         # Thousands of numbers and no name, which msgspec writes ten times as fast as json.
         self._screen.shown[self.name] = msgspec.json.encode(self.describe(answer)).decode()
@@ -51,7 +51,7 @@ class Graph(Part):
             "frame": self._controller.frame,
             "marks": vars(marks_of(answer)),
             "selected": view.selected and answer.network.index(view.selected),
-            "hasSelection": bool(view.selected or view.arc),
+            "hasSelection": bool(view.selected or view.arc or view.clique is not None),
             "editing": answer.tab.edits,
             "untidy": bool(view.positions) and view.focus is None,
         }
@@ -64,7 +64,13 @@ class Graph(Part):
         self._controller.change(self._scene.marked(node, state, how))
 
     def on_select(self, node: str | None) -> None:
-        self._controller.select(node)
+        if node is None:
+            self._controller.select(None)
+        else:
+            self._controller.pick(node)
+
+    def on_clique(self, clique: int) -> None:
+        self._controller.show(self._scene.selecting(None).changed(clique=clique, tab="steps"))
 
     def on_pair(self, node: str) -> None:
         """Show the paths between the selected node and this one."""

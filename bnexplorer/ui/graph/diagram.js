@@ -58,8 +58,8 @@ export class Diagram {
     return [[card.left, card.top], ...beside].sort((a, b) => distance(a) - distance(b)).find((at) => !covered(at))
   }
 
-  bounds() {
-    const parts = [...this.cards, ...this.arcs.map((arc) => arc.arrow)]
+  bounds(others = []) {
+    const parts = [...others, ...this.cards, ...this.arcs.map((arc) => arc.arrow)]
     const extreme = (side, pick) => parts.reduce((most, part) => pick(most, part[side]), parts[0]?.[side] ?? 0)
     const [left, top] = [extreme("left", Math.min), extreme("top", Math.min)]
     return { left, top, right: extreme("right", Math.max), bottom: extreme("bottom", Math.max) }

@@ -4,7 +4,7 @@ import { fill, h, meaning } from "../web/dom.js"
 import { send } from "../web/port.js"
 import { onKeys } from "../web/keys.js"
 import { palette } from "../web/theme.js"
-import { Diagram } from "./diagram.js"
+import { Diagram, box, overlap } from "./diagram.js"
 import { apply, paint, rowsAreReadable } from "./paint.js"
 import { listen } from "./pointer.js"
 import { Tools } from "./tools.js"
@@ -72,7 +72,7 @@ class Graph {
     })
   }
 
-  /** {card, state}, {arc} or null. */
+  /** {card, state}, {arc}, {pane} of a junction tree, or null. */
   at(pixel) {
     const { diagram, viewport } = this
     if (!pixel || !diagram) return null
@@ -80,6 +80,8 @@ class Graph {
     const arc = rowsAreReadable(diagram, viewport) && diagram.arcAt(...point, ARC_REACH / viewport.scale)
     const dot = this.shown.editing && diagram.dotAt(...point)
     if (dot) return { card: dot, state: null, dot: true }
+    const pane = this.shown.marks.cliques.find((it) => overlap(it, box(...point, 0, 0)))
+    if (pane) return { pane }
     return diagram.at(...point) ?? (arc ? { arc } : null)
   }
 
@@ -99,10 +101,10 @@ class Graph {
 
   hover(pixel) {
     const [last, now] = [this.pointer.hovered, this.at(pixel)]
-    if (["card", "state", "arc", "dot"].every((part) => now?.[part] === last?.[part])) return
+    if (["card", "state", "arc", "dot", "pane"].every((part) => now?.[part] === last?.[part])) return
     this.pointer.hovered = now
     // The tooltip has the names in full, where the card may have shortened them.
-    const names = now?.arc?.ends.map(({ title }) => title) ?? [now?.card.title, now?.card.states[now.state]]
+    const names = now?.arc?.ends.map(({ title }) => title) ?? [now?.card?.title, now?.card?.states[now.state]]
     this.surface.title = names.filter(Boolean).join(now?.arc ? " → " : ": ")
     this.repaint()
   }
@@ -115,7 +117,9 @@ class Graph {
       this.tell("arc", { parent, child })
     } else if (!rowsAreReadable(this.diagram, this.viewport)) {
       // Nobody means to observe a state that they cannot read.
-      this.changeView((view) => view.closeUp(target.card))
+      this.changeView((view) => view.closeUp(target.card ?? target.pane))
+    } else if (target.pane) {
+      this.tell("clique", { clique: target.pane.clique })
     } else if (target.state === null) {
       this.tell(event.shiftKey ? "pair" : "select", { node: target.card.name })
     } else {
@@ -185,6 +189,7 @@ class Graph {
       this.diagram = new Diagram((this.drawing = drawing))
       this.held = this.pointer.hovered = null
     }
+    if (shown.marks.cliques.length && !this.shown?.marks.cliques.length) this.viewport.fitted = true
     this.seeking ||= shown.selected !== this.shown?.selected
     this.shown = shown
     return true
@@ -197,7 +202,7 @@ class Graph {
     const covered = selected && viewport.shows(selected) && surface.clientWidth < viewport.width
     Object.assign(viewport, { width: surface.clientWidth, height: surface.clientHeight })
     if (!viewport.width || !viewport.height) return false
-    if (viewport.fitted) viewport.fit(diagram.bounds(), viewport.scrolls)
+    if (viewport.fitted) viewport.fit(diagram.bounds(this.shown.marks.cliques), viewport.scrolls)
     else if (covered) viewport.reveal(selected)
     const isFound = selected?.name === this.sought
     const isPlain = selected && viewport.shows(selected) && rowsAreReadable(diagram, viewport)

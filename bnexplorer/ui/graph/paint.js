@@ -36,12 +36,12 @@ export function paint(painting) {
   const [rows, readable] = [{}, rowsAreReadable(diagram, viewport)]
   const brush = { ...painting, scale: viewport.scale, readable, add: (layer, row) => (rows[layer] ??= []).push(row) }
   const cards = diagram.cards.filter((card) => viewport.shows(card))
-  const [dimmed, stars] = [new Set(painting.marks.dimmed), new Set(painting.marks.stars)]
+  const [dimmed, stars, rings] = ["dimmed", "stars", "rings"].map((key) => new Set(painting.marks[key]))
   paintArcs(brush)
   paintNews(brush)
   for (const card of cards) {
     paintCard(brush, card, dimmed.has(card.index))
-    paintRows(brush, card, stars)
+    paintRows(brush, card, { stars, rings })
   }
   if (readable && editing) paintDots(brush, cards)
   paintShapes(brush)
@@ -104,7 +104,8 @@ function paintCard({ diagram, scale, marks, pointer: { hovered }, colour, add, r
 }
 
 /** @param {Brush} brush */
-function paintRows({ diagram, scale, marks, wedges, pointer: { hovered }, colour, add, readable }, card, stars) {
+function paintRows({ diagram, scale, marks, wedges, pointer: { hovered }, colour, add, readable }, card, rowSets) {
+  const { stars, rings } = rowSets
   const { text_inset, number_width, font_size, wedge_half_width: half, wedge_height } = diagram.metrics
   card.states.forEach((name, state) => {
     const [row, at] = [diagram.row(card, state), card.first + state]
@@ -119,6 +120,12 @@ function paintRows({ diagram, scale, marks, wedges, pointer: { hovered }, colour
       const [x, base] = [reach(wedges[at]), row.bottom + 1.5]
       add("exact", { xs: [x, x - half, x + half], ys: [base - wedge_height, base, base], fill: colour("exact-mark") })
     }
+    if (at in marks.ranges) {
+      const [[low, high], y] = [marks.ranges[at].map(reach), row.bottom - 1]
+      const bar = { xs: [low, low, high, high], ys: [y - 3, y, y, y - 3] }
+      add("strokes", { ...bar, stroke: colour("approximate"), weight: 1.3 * scale })
+    }
+    if (rings.has(at)) add("covers", { ...row, fill: null, stroke: colour("approximate"), weight: 2 })
     if (at in marks.moves) {
       const [from, y] = [reach(marks.moves[at]), row.top]
       add("strokes", { xs: [from, from, end], ys: [y + 3, y, y], stroke: colour("ink"), weight: 1.2 * scale })
@@ -149,6 +156,10 @@ function paintDots({ pointer: { hovered, drawn }, colour, add }, cards) {
 function paintShapes({ scale, marks, colour, add, readable }) {
   const toned = (it) => ({ weight: 1, ...it, fill: colour(it.fill), stroke: colour(it.stroke) ?? null })
   for (const it of marks.slashes) add("news", { ...toned(it), weight: 2 * scale })
+  for (const it of marks.links)
+    add(it.dashed ? "cut" : "news", { ...toned(it), weight: Math.max(it.width * scale, 0.7) })
+  for (const it of marks.heads) add("heads", { ...it, fill: colour(it.stroke) })
+  for (const it of marks.cliques) add("covers", toned(it))
   if (!readable) return
   for (const it of marks.lines) add("news", toned(it))
   for (const it of marks.boxes) add("covers", toned(it))

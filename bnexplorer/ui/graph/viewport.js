@@ -56,8 +56,8 @@ export class Viewport {
     this.fitted = false
   }
 
-  closeUp({ left, right, top, height }) {
-    this.centre((left + right) / 2, top + Math.min(height, this.height / 2) / 2, 1)
+  closeUp({ left, right, top, bottom }) {
+    this.centre((left + right) / 2, top + Math.min(bottom - top, this.height / 2) / 2, 1)
   }
 
   /** Pan just far enough to bring the right edge of a box into view. */

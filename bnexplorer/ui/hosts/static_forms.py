@@ -1,19 +1,29 @@
-"""Static forms of networks, beliefs, scores and classifiers, which survive in a saved notebook."""
+"""Static forms of the engine's objects, which survive in a saved notebook."""
 
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from html import escape
 from itertools import islice
 
+import numpy as np
+
+from ...drawing.cliques import MOST_CLIQUES
 from ...engine.batch import Scores
 from ...engine.classifier import NaiveBayes
 from ...engine.errors import BNExplorerError
+from ...engine.exact import JunctionTree
+from ...engine.exact.ordering import BEST
+from ...engine.methods import junction
 from ...engine.model.beliefs import Beliefs
 from ...engine.model.network import Network
-from ...engine.text.figures import probability
-from ...session.picture import draw
+from ...engine.model.node import Node
+from ...engine.text.figures import probability, rough
+from ...engine.textbook import Elimination, Factor
+from ...scene import Scene
+from ...session.picture import draw, draw_scene
 
 MOST_DRAWN = 150
+MOST_BYTES = 1e7
 MOST_ROWS = 40
 MOST_CASES = 8
 MOST_COLUMNS = 12
@@ -34,8 +44,65 @@ def _(network: Network) -> dict[str, str]:
 
 @bundle.register
 def _(beliefs: Beliefs) -> dict[str, str]:
-    rows = ([name, _listed(belief.items())] for name, belief in beliefs.items())
-    return _table(beliefs.heading, ["Node", "Belief"], islice(rows, MOST_ROWS), len(beliefs))
+    def row(name: str) -> list[str]:
+        cells = [name, _listed(beliefs[name].items())]
+        return (
+            cells if beliefs.errors is None else [*cells, rough(beliefs.standard_error(name).max())]
+        )
+
+    headings = ["Node", "Belief"] + ["Standard error, at most"] * (beliefs.errors is not None)
+    return _table(beliefs.heading, headings, map(row, islice(beliefs, MOST_ROWS)), len(beliefs))
+
+
+@bundle.register
+def _(node: Node) -> dict[str, str]:
+    """A node knows its parents' names, but not those of their states."""
+    table = node.table.reshape(len(node.states), -1).T
+    rows = (
+        [
+            *(f"state {it + 1}" for it in np.unravel_index(number, node.table.shape[1:])),
+            _listed(zip(node.states, row, strict=True)),
+        ]
+        for number, row in enumerate(table[:MOST_ROWS])
+    )
+    given = f" | {', '.join(node.parents)}" * bool(node.parents)
+    return _table(f"P({node.name}{given})", [*node.parents, node.name], rows, len(table))
+
+
+@bundle.register
+def _(factor: Factor) -> dict[str, str]:
+    table = factor.written(factor.title)
+    rows = map(table.row, range(min(table.length, MOST_ROWS)))
+    return _table(table.title, table.headings, rows, table.length)
+
+
+@bundle.register
+def _(run: Elimination) -> dict[str, str]:
+    rows = (
+        [
+            step.variable,
+            f"{len(step.joined)}",
+            ", ".join(step.factor.variables),
+            f"{step.factor.logs.size:,}",
+        ]
+        for step in run.steps[:MOST_ROWS]
+    )
+    headings = ["Summed out", "Factors joined", "New factor", "Entries"]
+    steps = _table(repr(run)[1:-1], headings, rows, len(run.steps))
+    return {"text/html": steps["text/html"] + bundle(run.result)["text/html"]}
+
+
+@bundle.register
+def _(tree: JunctionTree) -> dict[str, str]:
+    try:
+        if len(tree.network) <= MOST_CLIQUES and tree.bytes_needed < MOST_BYTES:
+            scene = Scene(tree.network).changed(method=junction.NAME, heuristic=BEST)
+            return {"image/svg+xml": draw_scene(scene.at_step(junction.BUILT), "light")}
+    except BNExplorerError:  # defaults that contradict each other
+        pass
+    cliques = tree.cliques
+    rows = ([junction.clique_name(n), ", ".join(it)] for n, it in enumerate(cliques[:MOST_ROWS]))
+    return _table(repr(tree)[1:-1], ["Clique", "Nodes"], rows, len(cliques))
 
 
 @bundle.register

@@ -14,7 +14,7 @@ const POINTER = [
 
 /** @type {[string[], string][]} */
 const KEYS = [
-  [["→"], "Step loopy BP forward"],
+  [["→"], "Take one step"],
   [["←"], "Step back"],
   [["Space"], "Play or pause"],
   [["/"], "Find a node"],

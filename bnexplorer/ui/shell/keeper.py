@@ -10,7 +10,7 @@ from ...engine.text.phrases import counted
 from ...formats.scenes.links import read_link
 from ...scene import Scene
 from ...scene.lessons import bookmark
-from ...session import wording
+from ...session import quiz, wording
 from ...session.answer import Answer
 from ...session.copies import Copy, copy_of, is_quick, restored
 from ...session.host import attempted
@@ -140,6 +140,12 @@ class Keeper(Part):
             "edited": scene.origin.edited,
             "listed": bool(any(facts) or is_set or (len(answer.network) and not is_offered)),
             "start": self._start,
+            "lesson": place
+            and {
+                "key": place.lesson.key,
+                "summary": place.lesson.summary,
+                "progress": quiz.standing(place),
+            },
         }
 
 

@@ -1,13 +1,17 @@
 import { h, iconButton, refill, singly } from "../web/dom.js"
+import { onDownloads } from "../web/files.js"
 import { send, watch } from "../web/port.js"
+import { prose } from "../web/prose.js"
 
 /** @param {Mount<"lesson">} mount */
 export function render({ port, el }) {
-  watch(port, ({ title, number, count, text, question, result }) => {
+  onDownloads(port)
+  watch(port, ({ title, number, count, text, question, result, hasAnswers }) => {
     const go = (number) => singly(() => send(port, "go", { number }))
     const leave = (finished) => singly(() => send(port, "leave", { finished }))
     const last = number === count - 1
     const waiting = question && !result
+    const field = { probability: estimate, number: typed, nodes }[question?.kind] ?? choices
     refill(
       el,
       h("div.top", {}, h("h2", {}, title), iconButton("close", "Leave the lesson", leave(false))),
@@ -16,22 +20,17 @@ export function render({ port, el }) {
         { role: "img", "aria-label": `Part ${number + 1} of ${count}` },
         Array.from({ length: count }, (_, at) => h(at <= number ? "i.done" : "i")),
       ),
-      paragraphs(text),
-      question && h("p.ask", {}, question.ask),
-      waiting && (question.choices.length ? choices(port, question.choices) : estimate(port)),
+      h("div.prose", {}, prose(text)),
+      question && h("div.prose.ask", {}, prose(question.ask)),
+      waiting && field((guess) => send(port, "guess", { guess }), question),
       result &&
         h(
           "div.verdict",
           { class: result.right ? "good" : "open", "aria-live": "polite" },
-          h("strong", {}, `${result.answer}.`),
-          h(
-            "small",
-            {},
-            result.right && "Well predicted. ",
-            result.guess !== result.answer && `You said: ${result.guess}.`,
-          ),
+          h("strong", {}, prose(result.answer), "."),
+          h("small", {}, result.right && "Well predicted. ", result.guess && ["You said: ", prose(result.guess), "."]),
         ),
-      result && paragraphs(result.text),
+      result && h("div.prose", {}, prose(result.text)),
       h(
         "p.buttons.turn",
         {},
@@ -42,40 +41,48 @@ export function render({ port, el }) {
           last ? "Finish" : waiting ? "Skip" : "Next",
         ),
       ),
+      hasAnswers &&
+        (last || number === 0) &&
+        h(
+          "p.tip.buttons.ends",
+          {},
+          h("button.link", { onclick: singly(() => send(port, "answers")) }, "Download my answers"),
+          h("button.link", { onclick: singly(() => send(port, "restart")) }, "Start again"),
+        ),
     )
     el.scrollIntoView({ block: "nearest" })
   })
 }
 
-function paragraphs(text) {
-  return text
-    .split(/\n\s*\n/)
-    .filter((words) => words.trim())
-    .map((words) => h("p", {}, words))
-}
-
-/** @param {Port<"lesson">} port */
-function choices(port, options) {
+function choices(answer, question) {
   return h(
     "div.choices",
     {},
-    options.map((guess) => h("button.outlined", { onclick: () => send(port, "guess", { guess }) }, guess)),
+    question.choices.map(([guess, words]) =>
+      h("button.outlined", { onclick: singly(() => answer(guess)) }, prose(words)),
+    ),
   )
 }
 
-/** @param {Port<"lesson">} port */
-function estimate(port) {
-  const figure = h("strong.number", {}, "50%")
-  const range = h("input", {
-    type: "range",
-    "aria-label": "Your prediction, in percent",
-    oninput: () => (figure.textContent = `${range.value}%`),
+function nodes(answer, question) {
+  const boxes = question.nodes.map(([value]) => h("input", { type: "checkbox", value }))
+  const ticked = () => boxes.filter((box) => box.checked).map((box) => box.value)
+  const labels = question.nodes.map(([, title], at) => h("label.check", {}, boxes[at], title))
+  return [h("div.ticks", {}, labels), h("p", {}, h("button.primary", { onclick: () => answer(ticked()) }, "Reveal"))]
+}
+
+function typed(answer, question, range = null) {
+  const field = h("input", {
+    type: "text",
+    value: range && "50%",
+    "aria-label": "Your answer",
+    onfocus: () => field.select(),
+    onkeydown: ({ key }) => key === "Enter" && answer(field.value),
   })
-  return h(
-    "div.estimate",
-    {},
-    range,
-    figure,
-    h("button.primary", { onclick: () => send(port, "guess", { guess: range.valueAsNumber / 100 }) }, "Reveal"),
-  )
+  range?.addEventListener("input", () => (field.value = `${range.value}%`))
+  return h("div.estimate", {}, range, field, h("button.primary", { onclick: () => answer(field.value) }, "Reveal"))
+}
+
+function estimate(answer, question) {
+  return typed(answer, question, h("input", { type: "range", "aria-label": "Your prediction, in percent" }))
 }

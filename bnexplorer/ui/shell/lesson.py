@@ -1,8 +1,9 @@
 """The lesson in progress, beside the graph."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
+from ...drawing.cards import label
 from ...scene import Scene
 from ...scene.lessons import Bookmark, bookmark
 from ...session import quiz
@@ -26,22 +27,53 @@ class LessonPlayer(Part):
         progress = bookmark(answer.scene)
         if progress is None:
             return None
-        question = progress.step.question
+        from ...formats.scenes.prose import prose  # Markdown's parser is slow to import
+
+        question, result = progress.step.question, progress.result
         return {
             "title": progress.lesson.title,
             "number": progress.number,
             "count": len(progress.lesson.steps),
-            "text": progress.step.text,
-            "question": question and {"ask": question.ask, "choices": quiz.choices(question)},
-            "result": progress.result and asdict(progress.result),
+            "text": prose(progress.step.text),
+            "question": question
+            and {
+                "ask": prose(question.ask),
+                "kind": question.kind,
+                "choices": [
+                    [it, prose(it) if question.choices else [it]] for it in quiz.choices(question)
+                ],
+                "nodes": [[it.name, label(it)] for it in question.reveal.network()]
+                if question.kind == "nodes"
+                else [],
+            },
+            "result": result
+            and question
+            and {
+                "right": result.right,
+                "answer": prose(result.answer) if question.choices else [result.answer],
+                "guess": result.guess != result.answer
+                and (prose(result.guess) if question.choices else [result.guess]),
+                "text": prose(question.then, result.figures),
+            },
+            "hasAnswers": bool(progress.results),
         }
+
+    def on_restart(self) -> None:
+        if progress := self._progress:
+            self._controller.open(lambda: progress.lesson.scene(0))
+
+    def on_answers(self) -> None:
+        if progress := self._progress:
+            self.download(
+                ".csv", lambda: quiz.answers_table(progress), f"{progress.lesson.title} answers"
+            )
 
     def on_go(self, number: int) -> None:
         progress = self._progress
         if progress and 0 <= number < len(progress.lesson.steps):
             self._controller.open(replace(progress, number=number).scene)
 
-    def on_guess(self, guess: float | str) -> None:
+    def on_guess(self, guess: quiz.Guess) -> None:
         progress, moved = self._progress, self._scene
 
         def reveal(progress: Bookmark) -> Scene:
@@ -52,9 +84,13 @@ class LessonPlayer(Part):
                 else scene
             )
 
-        if progress and progress.step.question:
+        if progress and progress.step.question and not progress.result:
             self._controller.open(lambda: reveal(progress))
 
     def on_leave(self, finished: bool) -> None:
+        if finished and (progress := bookmark(self._scene)):
+            # Shown once, so that it is kept.
+            self._controller.scene = self._scene.changed(lesson=replace(progress, finished=True))
+            self._controller.solve_now()
         tab = "lessons" if finished else self._scene.view.tab
         self._controller.change(self._scene.changed(lesson=None, tab=tab, lineage=object()))

@@ -74,9 +74,9 @@ export class Shelf {
     await this.#read(remove, "readwrite")
   }
 
-  /** Edited networks stay until they are forgotten. */
+  /** Edited networks and answers to lessons stay until they are forgotten. */
   async prune() {
-    const spare = (await this.list()).filter(({ edited }) => !edited)
+    const spare = (await this.list()).filter(({ edited, lesson }) => !edited && !lesson?.progress.words)
     const old = (listed, most) => spare.filter((it) => it.listed === listed).slice(most)
     await this.forget([...old(true, MOST_LISTED), ...old(false, MOST_UNLISTED)].map(({ name }) => name))
   }

@@ -7,6 +7,9 @@ export function render({ port, el }) {
   const working = h("span.working.muted.clipped")
   const legend = {
     news: h("span", {}, h("span.pi", {}, "π goes down"), h("span.lambda", {}, "λ goes up")),
+    moral: h("span.moral", {}, "moral link"),
+    fillIn: h("span.fill-in", {}, "fill-in"),
+    error: h("span.range", {}, "2 standard errors"),
     exact: h("span.wedge", {}, "exact value"),
     baseline: h("span.tick", {}, "from the baseline"),
     explanation: h("span", {}, "★ most probable"),

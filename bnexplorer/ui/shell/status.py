@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...engine.methods.protocol import Highlights
 from ...scene import Scene
 from ...session import wording
 from ...session.answer import Answer
@@ -13,18 +14,22 @@ class Status(Part):
 
     def describe(self, answer: Answer) -> dict[str, Any]:
         tone = "approximate" if answer.approximate else "exact"
+        highlights = answer.moment.snapshot.highlights() if answer.moment else Highlights()
         return {
             "text": wording.status(answer),
-            "tone": "impossible" if answer.impossible else tone,
+            "tone": "impossible" if answer.impossible else "doubtful" if answer.problem else tone,
             "legend": {
-                "news": answer.moment is not None and not answer.finished,
+                "news": bool(answer.moment and not answer.finished and not answer.method.facts),
+                "moral": bool(highlights.moral),
+                "fillIn": bool(highlights.fill_ins),
+                "error": answer.has_beliefs and getattr(answer.beliefs, "errors", None) is not None,
                 "exact": answer.approximate and answer.exact is not None,
                 "baseline": answer.baseline is not None,
                 "explanation": answer.explanation is not None,
             },
             "findings": len(answer.scene.findings) + len(answer.scene.interventions),
             "hint": answer.scene.view.lesson is None
-            and not answer.approximate
+            and answer.moment is None
             and not answer.tab.edits,
             "busy": self._controller.busy,
         }

@@ -1,4 +1,4 @@
-import { choice, fill, h, icon, iconButton, onSlide, refill } from "../web/dom.js"
+import { choice, fill, h, icon, iconButton, onSlide, pageOf, refill } from "../web/dom.js"
 import { send, watch } from "../web/port.js"
 import { onKeys } from "../web/keys.js"
 
@@ -64,6 +64,14 @@ function methodButtons(port, { methods: [exact, stepped, ...others], method: cho
       { "aria-pressed": String(name === chosen), "data-key": name, title, onclick: () => choose(name) },
       label,
     )
+  const isListed = others.some(([name]) => name === chosen)
+  const list = choice("Other methods", isListed ? others : [[null, "More"], ...others], chosen, (method) => {
+    // Or the arrow keys, which now mean Step and Back, would go on choosing methods.
+    if (list.matches(".clicked")) pageOf(list)?.focus({ preventScroll: true })
+    choose(method)
+  })
+  list.onpointerdown = () => list.classList.add("clicked")
+  list.classList.toggle("chosen", isListed)
   return [
     tooLarge
       ? button(
@@ -73,6 +81,6 @@ function methodButtons(port, { methods: [exact, stepped, ...others], method: cho
         )
       : button("button.exact", exact),
     button("button.stepped", stepped),
-    others.length > 0 && choice("Other methods", [[null, "More…"], ...others], chosen, choose),
+    list,
   ]
 }

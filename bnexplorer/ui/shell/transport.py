@@ -17,6 +17,8 @@ class Transport(Part):
         stops = self._controller.stops_in_a_step()
         sent = moment.sent if moment else 0
         rounds = max(moment.reached + bool(sent) if moment else 0, SHORTEST_TIMELINE // stops, 1)
+        if moment and moment.length is not None:
+            rounds = moment.length
         return {
             "methods": [[it.name, it.title] for it in METHODS.values()],
             "method": scene.run.method,
@@ -31,7 +33,10 @@ class Transport(Part):
 
     def on_method(self, method: str) -> None:
         if method != self._scene.run.method:
-            self._controller.pause_at(self._scene.with_method(method))
+            scene = self._scene.with_method(method)
+            self._controller.pause_at(
+                scene.changed(tab="steps") if METHODS[method].facts else scene
+            )
 
     def on_reset(self) -> None:
         self._controller.pause_at(self._scene.at_step(0))

@@ -9,6 +9,7 @@ _FOLDERS = (
     "evidence",
     "beliefs",
     "convergence",
+    "steps",
     "counts",
     "edit",
     "cases",

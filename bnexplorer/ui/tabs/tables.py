@@ -1,6 +1,6 @@
-"""A node's table, a page at a time, so that the largest opens as fast as the smallest."""
+"""Tables, a page at a time, so that the largest opens as fast as the smallest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import ceil, prod
 from typing import Any
@@ -9,11 +9,13 @@ import numpy as np
 
 from ...drawing.cards import label
 from ...engine.text.figures import from_log, probability
+from ...engine.text.tables import Table, Working
 from ...session.answer import Answer
 from ...session.parts import Tab
 
 MOST_ROWS = 50
 MOST_CELLS = 1500
+WORKING_ROWS = 16
 
 
 @dataclass(frozen=True)
@@ -93,3 +95,46 @@ class TableTab(Tab):
             chosen = {axis: state for axis, state in enumerate(given) if state is not None}
             self._page = TablePage(node, number, chosen)
             self.redescribe()
+
+
+class WorkingTab(Tab):
+    """A tab that shows working, and remembers its tables' pages while the subject is the same."""
+
+    _turned: tuple[object, dict[int, int]] = None, {}
+
+    def working(self, working: Working, subject: object) -> list[dict[str, Any]]:
+        if subject != self._turned[0]:
+            self._turned = subject, {}
+        pages = self._turned[1]
+        return [
+            {"text": it} if isinstance(it, str) else {"table": _page_of(it, pages.get(place, 0))}
+            for place, it in enumerate(working)
+        ]
+
+    def on_turn(self, place: int, number: int) -> None:
+        self._turned = self._turned[0], {**self._turned[1], place: number}
+        self.redescribe()
+
+
+def node_choices(answer: Answer, chosen: Sequence[str]) -> dict[str, Any]:
+    """A list of nodes that can be added to."""
+    taken = set(chosen)
+    return {
+        "chosen": [[name, answer.label(name)] for name in chosen],
+        "others": [[node.name, label(node)] for node in answer.network if node.name not in taken],
+    }
+
+
+def _page_of(table: Table, number: int) -> dict[str, Any]:
+    number = min(max(number, 0), max(table.length - 1, 0) // WORKING_ROWS)
+    rows = range(number * WORKING_ROWS, min((number + 1) * WORKING_ROWS, table.length))
+    return {
+        "title": table.title,
+        "headings": table.headings,
+        "keys": table.keys,
+        "folded": table.folded,
+        "rows": [{"cells": table.row(row), "marked": row == table.marked} for row in rows],
+        "page": number,
+        "first": rows.start,
+        "total": table.length,
+    }

@@ -8,19 +8,24 @@ import numpy as np
 from ....drawing.cards import label
 from ....engine.arrays import Floats
 from ....engine.text.figures import percent, signed
-from ....session.answer import Answer
-from ....session.parts import Tab
+from ....session.answer import Answer, Keep
+from ..tables import WorkingTab, node_choices
+from .joint import joint_working
 
 ROWS = 60
 
 
-class BeliefsTab(Tab):
+class BeliefsTab(WorkingTab):
     name = "beliefs"
 
     _filter = ""
     _sort = ""
     _descending = False
     _page = 0
+
+    @staticmethod
+    def work(answer: Answer, keep: Keep) -> Any:
+        return keep((answer.inquiry, answer.scene.view.joint), lambda: joint_working(answer))
 
     def describe(self, answer: Answer) -> dict[str, Any]:
         network = answer.network
@@ -44,7 +49,7 @@ class BeliefsTab(Tab):
                     "node": node.name,
                     "title": label(node),
                     "state": node.states[state],
-                    "share": 0 if beliefs is None else beliefs[place],
+                    "share": 0 if beliefs is None else np.nan_to_num(beliefs[place]),
                     "belief": "none" if beliefs is None else percent(beliefs[place]),
                     "difference": None if differences is None else signed(differences[place]),
                     "mark": next((mark for mark, holds in marks.items() if holds), None),
@@ -59,7 +64,13 @@ class BeliefsTab(Tab):
             "descending": self._descending,
             "method": answer.method.title if answer.approximate else "Belief",
             "compared": compared,
+            "joint": node_choices(answer, answer.scene.view.joint),
+            "working": self.working(answer.work or [], answer.scene.view.joint),
         }
+
+    def on_joint(self, node: str, wanted: bool) -> None:
+        others = tuple(name for name in self._scene.view.joint if name != node)
+        self._controller.change(self._scene.changed(joint=others + (node,) * wanted))
 
     def on_filter(self, text: str) -> None:
         self._filter, self._page = text.strip().casefold(), 0

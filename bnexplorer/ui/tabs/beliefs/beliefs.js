@@ -1,6 +1,7 @@
 import { fill, h, meaning, note, refill } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 import { pager } from "../../web/table.js"
+import { nodeList, working } from "../../web/working.js"
 
 const SIGNS = { observed: "✓", forced: "do", "ruled out": "✕" }
 
@@ -9,10 +10,11 @@ export const symbol = "M4 6h16M4 12h9M4 18h13"
 /** @param {Mount<"beliefs">} mount */
 export function render({ port, el }) {
   const oninput = ({ target }) => send(port, "filter", { text: target.value })
-  const table = h("div")
+  const [table, joint] = [h("div"), h("div")]
   fill(
     el,
     h("h2", {}, "Beliefs"),
+    joint,
     h("input", { type: "search", placeholder: "Filter by node", "aria-label": "Filter by node", oninput }),
     table,
   )
@@ -56,6 +58,16 @@ export function render({ port, el }) {
           h("td.number.shaded", { style: `--share: ${100 * share}%` }, belief),
           difference && h("td.number", {}, difference),
         )
+      refill(
+        joint,
+        h(
+          "details",
+          { "data-key": "joint", open: shown.joint.chosen.length > 0 },
+          h("summary", {}, "Joint table of several nodes"),
+          nodeList("Joint", shown.joint, (node, wanted) => send(port, "joint", { node, wanted })),
+          working(port, shown.working),
+        ),
+      )
       refill(
         table,
         note("Click a state or press Enter on it to observe it. With Shift, it is ruled out."),

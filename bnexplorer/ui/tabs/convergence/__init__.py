@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....engine.methods import loopy
-from ....scene import Unit
+from ....engine.methods import METHODS, loopy
+from ....scene import Scene, Unit
 from ....session.answer import Answer
 from ....session.marks import loop_emphasis
 from ....session.parts import Tab
@@ -31,11 +31,15 @@ class ConvergenceTab(Tab):
 
     emphasis = staticmethod(loop_emphasis)
 
+    @staticmethod
+    def is_offered(scene: Scene) -> bool:
+        return not METHODS[scene.run.method].facts
+
     def describe(self, answer: Answer) -> dict[str, Any]:
         scene, moment = answer.scene, answer.moment
         settings = {key: scene.run.settings[key] for key in ("schedule", "damping")}
         settings |= {"unit": scene.view.unit, "pace": scene.view.pace}
-        if moment is None:
+        if moment is None or answer.method.facts:
             return settings | {"impossible": answer.impossible is not None}
         changes = [record.standing.change for record in moment.records.values()]
         return settings | {

@@ -1,6 +1,7 @@
 """The Counts tab: the smoothing of counts, and what it does to tables and to the posterior."""
 
 from dataclasses import replace
+from math import isnan
 from typing import Any
 
 from ....drawing.diagram import Diagram
@@ -49,6 +50,7 @@ class CountsTab(Tab):
             "model": lambda: self._describe_model(scene),
         }
         beliefs = [] if answer.beliefs is None else answer.beliefs[answer.network.names[0]].items()
+        beliefs = [(state, value) for state, value in beliefs if not isnan(value)]
         likeliest = dict(sorted(beliefs, key=lambda entry: -entry[1])[:MOST_CLASSES_NAMED])
         return {
             "settled": scene.query.smoothing == self._scene.query.smoothing,

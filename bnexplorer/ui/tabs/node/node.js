@@ -84,7 +84,7 @@ function noMessages(port, { impossible, cut }) {
   if (cut) return h("p.muted", {}, "The child is forced, so this arc is cut and carries no messages.")
   if (impossible) return contradiction()
   return [
-    h("p.muted", {}, "Messages belong to loopy belief propagation. These beliefs are exact."),
+    h("p.muted", {}, "These messages belong to loopy belief propagation."),
     h("p", {}, h("button.outlined", { onclick: () => send(port, "loopy") }, "Switch to loopy BP")),
   ]
 }
