@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Bools, Floats
 from ..engine.model.structure import Structure
 from ..engine.text.figures import UNKNOWN
 from .arrows import across, arrow, point_on, whole_line
@@ -120,14 +120,13 @@ class Marks:
                 self.blocks.append(box_shape(block, tone))
 
 
-def percentages(beliefs: Floats, structure: Structure, doubtful: bool = False) -> list[str]:
+def percentages(beliefs: Floats, structure: Structure, doubtful: Bools | bool = False) -> list[str]:
     """Only zero reads 0 and only certainty 100; what is merely near them is marked."""
     figures = _PERCENTAGES[np.rint(1000 * np.nan_to_num(beliefs)).astype(int)]
     possible = np.add.reduceat(beliefs > 0, structure.offsets[:-1], dtype=int)
     figures[np.repeat(possible == 1, structure.sizes)] = "100"
     figures[beliefs == 0] = "0"
-    if doubtful:
-        figures += "?"
+    figures[doubtful] += "?"
     figures[np.isnan(beliefs)] = UNKNOWN
     return figures.tolist()
 

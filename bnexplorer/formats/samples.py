@@ -32,14 +32,13 @@ class Sample:
 
 def samples() -> list[Sample]:
     """All the samples, in an order for teaching."""
-    return [*_catalogue()]
+    return [*_catalogue(sample_folder())]
 
 
 @cache
-def _catalogue() -> list[Sample]:
+def _catalogue(folder: Path) -> list[Sample]:
     import tomllib  # slow to import, and most scripts never ask for a sample
 
-    folder = sample_folder()
     catalogue = tomllib.loads((folder / "catalogue.toml").read_text(encoding="utf-8"))
     return [
         Sample(name, entry["title"], " ".join(entry["description"].split()), folder / entry["file"])

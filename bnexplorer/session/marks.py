@@ -71,7 +71,8 @@ def _rows(answer: Answer) -> Marks:
     )
     if beliefs:
         marks.shares = np.nan_to_num(beliefs.flat).round(9).tolist()
-        marks.figures = percentages(beliefs.flat, network.structure, doubtful=bool(answer.problem))
+        doubtful = ~_is_known(answer) if answer.problem else False
+        marks.figures = percentages(beliefs.flat, network.structure, doubtful)
         if beliefs.errors is not None:
             rows = np.flatnonzero(beliefs.errors > 0)
             ends = beliefs.flat[rows, None] + beliefs.errors[rows, None] * (-2, 2)

@@ -148,4 +148,5 @@ def test_with_site_data_blocked_links_open_and_leaving_is_warned_of(browser, url
     with app.page.expect_event("dialog") as dialog:
         app.page.close(run_before_unload=True)
     assert dialog.value.type == "beforeunload" and app.errors == []
+    dialog.value.dismiss()
     window.close()

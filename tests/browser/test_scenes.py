@@ -103,7 +103,7 @@ def test_hostile_names_stay_text_in_every_panel(app, tmp_path):
         app.open_tab(tab)
         expect(app.side).to_contain_text(second)
     app.page.keyboard.press("/")
-    expect(app.page.get_by_role("option").first).to_have_text(first)
+    expect(app.page.get_by_role("listbox").get_by_role("option").first).to_have_text(first)
     app.page.keyboard.press("Escape")
 
     lesson = f"title = '{first}'\nmodel.sample = 'asia'\n[[step]]\ntext = '{second} {first}'"

@@ -122,3 +122,20 @@ def test_failures_go_to_standard_error_with_their_cause(run, tmp_path, command, 
     assert (outcome.code, outcome.out) == (code, "")
     assert message in outcome.err
     assert "Unexpected" not in outcome.err
+
+
+@pytest.mark.parametrize("method", ["elimination", "junction", "rejection", "weighting", "gibbs"])
+def test_every_method_answers_and_shows_its_steps(run, method):
+    query = f"sprinkler -e wet_grass=yes --method {method}"
+    result = answer(run, query)
+    is_sampled = method not in ("elimination", "junction")
+    assert (result["method"], result["approximate"]) == (method, is_sampled)
+    error = 4 * result["standard_errors"]["rain"]["yes"] if is_sampled else 1e-12
+    assert result["beliefs"]["rain"]["yes"] == pytest.approx(0.4581 / 0.6471, abs=error)
+    code, out, _ = run(f"query {query} --steps {'--node rain' * (method == 'elimination')}")
+    assert code == 0 and "Step 2" in out
+
+
+def test_a_trapped_chain_prints_no_beliefs(run):
+    code, out, err = run("query asia -e xray=yes --method gibbs")
+    assert (code, out) == (1, "") and "Use --samples" in err

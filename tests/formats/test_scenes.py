@@ -53,12 +53,17 @@ def test_every_field_of_a_scene_is_in_the_format():
         "edited",
         "lineage",
         "entry",
+        "warning",
+        "picking",
     }
 
 
 def test_a_scene_survives_a_file_and_a_link():
     assert read_scene(write_scene(FULL), "a.json") == FULL.changed(sample="")
     assert read_link(link_fragment(FULL)) == FULL
+    stepped = ASIA.changed(method="junction", clique=2, joint=("lung", "tub"), samples=100, seed=7)
+    stepped = stepped.changed(targets=("lung",), order=("smoke", "tub"), heuristic="min-weight")
+    assert read_link(link_fragment(stepped)) == stepped
     assert len(link_fragment(ASIA.toggled("xray", "yes"))) < 150
     counts = find_sample("spam_counts").scene().with_smoothing(Smoothing(2, 5)).pinned()
     assert read_scene(write_scene(counts), "a.json") == counts.changed(sample="")

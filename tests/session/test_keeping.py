@@ -69,7 +69,7 @@ def test_a_lesson_keeps_its_answers_and_a_link_gives_none_away(page, own):
     linked.act("keeper", "link", fragment=page.posts.pop()["fragment"])
     for other in back, linked:
         assert (other["lesson"], other["drawing"]["cards"]) == (
-            page["lesson"],
+            page["lesson"] | {"hasAnswers": other is back},
             page["drawing"]["cards"],
         )
         other.act("lesson", "go", number=0)

@@ -10,7 +10,7 @@ from ..costs import SECONDS_PER_BLANK, SECONDS_PER_CELL, SECONDS_PER_DIGIT, SECO
 from ..exact.propagation import SAFE_TOTAL
 from ..model.network import Network
 from .blocks import BLOCK_BYTES, Answers, in_blocks
-from .row_elimination import Buckets, Elimination
+from .row_elimination import Buckets, RowElimination
 from .row_factors import SlicedTables, TablePool
 
 BLOCK_CELLS = 300_000
@@ -89,7 +89,7 @@ class Islands:
     def _eliminate(self, states: Ints, out: Answers, most_seconds: float) -> Floats:
         """message(neighbours) = sum over the variable of the product of its factors."""
         tables = self._pool.sliced(states)
-        plan = Elimination(
+        plan = RowElimination(
             self._pool, tables, self._targets, BLOCK_BYTES // _BYTES_PER_READ_IN_A_ROUND
         )
         pool = np.empty(len(self._tables) + BLOCK_BYTES // 8)

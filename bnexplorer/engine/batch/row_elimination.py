@@ -40,7 +40,7 @@ class Buckets(NamedTuple):
     finished: Bools
 
 
-class Elimination:
+class RowElimination:
     """Iterating gives buckets until no variable is left. A lone target goes last in its island.
 
     abandoned: (rows,) those left unfinished for having too large a clique.

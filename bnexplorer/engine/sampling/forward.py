@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import MISSING, Floats, Ints, log, log_sum_exp
+from ..arrays import MISSING, Bools, Floats, Ints, log, log_sum_exp
 from ..model.evidence import Findings
 from ..model.network import Network
 from ..oversight import check_in
@@ -112,11 +112,11 @@ class Rejection(Forward):
                 return walk._replace(nodes=walk.nodes[:place], rejected=True)
         return walk
 
-    def _passes(self, node: int, states: Ints, chance: Callable[[int], Floats]) -> Ints:
+    def _passes(self, node: int, states: Ints, chance: Callable[[int], Floats]) -> Bools:
         if node in self.findings.observed:
             return states == self.findings.observed[node]
         likelihood = self.findings.likelihoods[node]
-        return chance(node) * likelihood.max() < likelihood[states]  # type: ignore[return-value]
+        return chance(node) * likelihood.max() < likelihood[states]
 
     def _none_survived(self) -> str:
         return (

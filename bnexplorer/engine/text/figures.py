@@ -1,6 +1,6 @@
 """Numbers as people read them."""
 
-from math import exp, floor, inf, isnan, log
+from math import floor, inf, isnan, log
 
 UNKNOWN = "\N{EN DASH}"
 
@@ -72,12 +72,8 @@ def points(difference: float) -> str:
 
 
 def factor(natural_log: float) -> str:
-    """A number in a product: as a probability where it is one, and never wrongly zero."""
-    if natural_log == -inf:
-        return "0"
-    if abs(natural_log) < 1e-12:
-        return "1"
-    return probability(exp(natural_log)) if log(0.1) <= natural_log < 0 else from_log(natural_log)
+    """A number in a product: short, and never wrongly zero."""
+    return "0" if natural_log == -inf else from_log(natural_log)
 
 
 def signed(change: float) -> str:

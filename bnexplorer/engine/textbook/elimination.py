@@ -22,7 +22,7 @@ Order = str | Sequence[str]
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class EliminationStep:
     """joined: the factors that held the variable. factor: the one that takes their place."""
 
     variable: str
@@ -66,7 +66,7 @@ class Elimination(Displayed):
         for variable in first:
             self.outline.eliminate(variable)
         self.outline.complete(heuristic, self.targets)
-        self._steps: list[Step] = []
+        self._steps: list[EliminationStep] = []
 
     @property
     def order(self) -> list[str]:
@@ -105,17 +105,17 @@ class Elimination(Displayed):
         tables = [Factor.of(network, network.names[number]).given(seen) for number in self.relevant]
         return tables + [finding_factor(network, self.findings, n) for n in self.weighed]
 
-    def step(self, number: int) -> Step:
+    def step(self, number: int) -> EliminationStep:
         factors, names = self.factors, self.network.names
         for variable, numbers, scope in self.outline.buckets[len(self._steps) : number + 1]:
             check_in()
             joined = tuple(factors[it] for it in numbers)
             factors.append(product(joined).onto([names[other] for other in scope]))
-            self._steps.append(Step(names[variable], joined, factors[-1]))
+            self._steps.append(EliminationStep(names[variable], joined, factors[-1]))
         return self._steps[number]
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[EliminationStep]:
         return [*map(self.step, range(len(self.outline.buckets)))]
 
     @cached_property

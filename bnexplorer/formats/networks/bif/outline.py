@@ -27,7 +27,7 @@ PROPERTY = re.compile(rf"\s*+property\b((?:[^;{{}}\n]+|\{{[^{{}}\n]*+\}}|\n(?!{_
 
 
 @dataclass(slots=True)
-class Table:
+class TableBlock:
     """A probability block. Its statements are text[start:end], and are read later."""
 
     parents: tuple[str, ...]
@@ -37,7 +37,7 @@ class Table:
 
 
 @dataclass
-class Outline:
+class BifOutline:
     """The blocks of a file. Variables and tables are both keyed by the variable's name."""
 
     name: str | None = None
@@ -46,13 +46,13 @@ class Outline:
     note_place: int = 0
     has_spaced_names: bool = False
     variables: dict[str, Draft] = field(default_factory=dict)
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, TableBlock] = field(default_factory=dict)
     # Many variables spell the same states, which are then read and checked once.
     state_lists: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
 
 
-def read_outline(source: BraceText) -> Outline:
-    outline = Outline()
+def read_outline(source: BraceText) -> BifOutline:
+    outline = BifOutline()
     in_network = False  # some programs put all other blocks inside the network's
     while True:
         place = source.place
@@ -82,7 +82,7 @@ def read_outline(source: BraceText) -> Outline:
             raise source.unexpected(wanted if place else "'network NAME {'")
 
 
-def _add_variable(source: BraceText, match: re.Match[str], outline: Outline) -> None:
+def _add_variable(source: BraceText, match: re.Match[str], outline: BifOutline) -> None:
     word, count, listed, closed = match.groups()
     place = match.start()
     if " " in word:
@@ -126,7 +126,7 @@ def _states(source: BraceText, name: str, count: str, listed: str, place: int) -
     return states
 
 
-def _add_table(source: BraceText, match: re.Match[str], outline: Outline) -> None:
+def _add_table(source: BraceText, match: re.Match[str], outline: BifOutline) -> None:
     own, bar, given = match.groups()
     place, start, tables = match.start(), source.place, outline.tables
     if outline.has_spaced_names:
@@ -142,7 +142,7 @@ def _add_table(source: BraceText, match: re.Match[str], outline: Outline) -> Non
     end = source.text.find("}", start)
     if end < 0:
         raise source.error(f"The file ends inside the table of {name!r}", place)
-    tables[name] = Table(tuple(parents), place, start, end)
+    tables[name] = TableBlock(tuple(parents), place, start, end)
     source.place = end + 1
 
 

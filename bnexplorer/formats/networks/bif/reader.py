@@ -10,7 +10,7 @@ from ...parsing.properties import observations
 from ...parsing.reading import Parsed
 from ...parsing.stand_ins import restore
 from .customary import CustomaryTables
-from .outline import Outline, read_outline
+from .outline import BifOutline, read_outline
 from .statements import StateNumbers, TableReader
 
 
@@ -64,7 +64,7 @@ def _read(source: BraceText) -> Parsed:
     return Parsed(network, findings, source.remarks())
 
 
-def _survey_tables(source: BraceText, outline: Outline) -> CustomaryTables:
+def _survey_tables(source: BraceText, outline: BifOutline) -> CustomaryTables:
     """Check the heading and the size of every table before any is allocated."""
     states = {name: variable.states for name, variable in outline.variables.items()}
     customary = CustomaryTables()

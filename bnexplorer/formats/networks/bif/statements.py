@@ -14,7 +14,7 @@ from ...parsing.braces import BraceText
 from ...parsing.drafts import Draft
 from ...parsing.families import far_from_one, row_name, wrong_sum
 from ...parsing.runs import fault, parse_runs
-from .outline import PROPERTY, Table
+from .outline import PROPERTY, TableBlock
 
 _STATEMENT = re.compile(r"\s*+(?:\(([^(){};]*+)\)|(table|default)\b)([^(){};]*+);")
 _END = re.compile(r"\s*+\}")
@@ -44,7 +44,7 @@ class TableReader:
             if parent.name not in state_numbers:
                 state_numbers[parent.name] = {state: i for i, state in enumerate(parent.states)}
 
-    def read(self, table: Table) -> Floats:
+    def read(self, table: TableBlock) -> Floats:
         self._collect(table)
         self._check_complete(table)
         weights = self._arrange(self._numbers())
@@ -58,7 +58,7 @@ class TableReader:
         shares.setflags(write=False)
         return shares
 
-    def _collect(self, table: Table) -> None:
+    def _collect(self, table: TableBlock) -> None:
         source = self.source
         source.place = table.start
         while True:
@@ -97,7 +97,7 @@ class TableReader:
             row = row * len(parent.states) + number
         return row
 
-    def _check_complete(self, table: Table) -> None:
+    def _check_complete(self, table: TableBlock) -> None:
         if _WHOLE in self.statements:
             if max(self.statements) >= 0:
                 raise self._error("it is given both whole and row by row", table.place)

@@ -9,7 +9,7 @@ const HEURISTICS = [
   ["min-weight", "Min-weight: smallest new factor"],
   ["best", "Our best order"],
 ]
-const PICKING = { targets: "Query it", order: "Eliminate it" }
+const PICKING = { targets: "Query", order: "Eliminate" }
 const PACES = [0.5, 1, 2.5, 5, 10, 20, 30]
 
 export const symbol = "M3 19h6v-5h6V9h6V4"
@@ -81,8 +81,8 @@ function ordering(port, { step, ordering: { targets, order, heuristic, picking }
       h(
         "div.setting",
         {},
-        "Click a title to",
-        segments("Click a title to", PICKING, picking, (picking) => send(port, "picking", { picking })),
+        "Clicks",
+        segments("A click on a title", PICKING, picking, (picking) => send(port, "picking", { picking })),
       ),
   )
 }
@@ -97,7 +97,7 @@ function skips(port, { stops, drawn }) {
     return step === null ? send(port, "samples", { samples }) : send(port, "go", { step })
   }
   const options = Object.fromEntries(stops.map(({ samples }) => [samples, amount(samples)]))
-  return h("div.spaced", {}, segments("Samples", options, `${drawn}`, go))
+  return h("div.setting", {}, "Samples", segments("Samples", options, `${drawn}`, go))
 }
 
 /**
