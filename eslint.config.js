@@ -15,5 +15,6 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, Bokeh: "readonly" } }, rules: { eqeqeq: ["error", "smart"] } },
   { files: ["bnexplorer/**"], rules: { "no-restricted-syntax": ["error", ...BUNDLED] } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   { files: ["benchmarks/**"], languageOptions: { globals: { driver: "readonly", stopwatch: "readonly" } } },
 ]

@@ -42,8 +42,9 @@ if TYPE_CHECKING:
     from .formats.sleipnir.side_files import load_alphas, load_datasets, load_zeros
     from .session.picture import draw as draw
     from .ui.explorer import explore as explore
+    from .ui.hosts.published.publishing import publish as publish
 
-# `explore`, `draw` and `read_table` need more than NumPy, so `import *` leaves them out.
+# `explore`, `publish`, `draw` and `read_table` need more than NumPy, so `import *` leaves them out.
 __all__ = [
     "BNExplorerError",
     "Beliefs",
@@ -124,6 +125,7 @@ _ON_FIRST_USE = {
     ".formats.sleipnir.side_files": ["load_alphas", "load_datasets", "load_zeros"],
     ".formats.samples": ["sample_model"],
     ".ui.explorer": ["explore"],
+    ".ui.hosts.published.publishing": ["publish"],
     ".session.picture": ["draw"],
 }
 _MODULE_OF = {name: module for module, names in _ON_FIRST_USE.items() for name in names}

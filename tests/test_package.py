@@ -52,7 +52,7 @@ def test_the_manual_has_every_public_name_and_no_broken_link():
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
     texts = {page: page.read_text("utf-8") for page in pages}
     words = set(re.findall(r"(?:bnx\.|`(?!bnx\.))(\w+)", " ".join(texts.values())))
-    assert {*bnx.__all__, "explore", "draw", "read_table"} - words == set()
+    assert {*bnx.__all__, "explore", "publish", "draw", "read_table"} - words == set()
     for page, text in texts.items():
         for file, _, anchor in (it.partition("#") for it in re.findall(r"\]\((\S+?)\)", text)):
             target = (page.parent / (file or page.name)).resolve()

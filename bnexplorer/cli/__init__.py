@@ -12,12 +12,13 @@ from typing import Any
 
 from ..engine.errors import BNExplorerError, Remedy
 from ..formats import FormatWarning
-from . import convert, draw, fit, info, judge, query, score, serve, simulate
+from . import convert, draw, fit, info, judge, publish, query, score, serve, simulate
 from .inputs import refuse_to_replace_inputs
 from .report import printable
 
 COMMANDS = {
     "serve": serve,
+    "publish": publish,
     "query": query,
     "score": score,
     "fit": fit,

@@ -3,11 +3,9 @@
 import argparse
 import os
 import re
-import warnings
 from functools import partial
 from pathlib import Path
 
-from ..formats import FormatWarning
 from .arguments import add_model_arguments, chosen_scene
 
 SUMMARY = "start the explorer and open it in a browser; MODEL may be a folder of models and lessons"
@@ -75,11 +73,10 @@ def run(arguments: argparse.Namespace) -> None:
         "open_browser": not arguments.no_browser,
     } | {key: getattr(arguments, key) for key in ("password", "processes", "public_url", "memory")}
     if is_folder:
-        from ..ui.library import from_folder
+        from ..ui.library import from_folder, warn_of
 
         options["library"], skipped = from_folder(Path(arguments.model))
-        for reason in skipped:
-            warnings.warn(f"Not offered: {reason}", FormatWarning, stacklevel=1)
+        warn_of(skipped)
     serve(scene, **options)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
 
 from ..engine.methods.junction import clique_name
@@ -89,6 +88,8 @@ def _panes(
         texts = [" ".join(label(network.nodes[node]).split()) for node in shown]
         texts = [it if len(it) <= MOST_LETTERS else f"{it[:10]}…{it[-9:]}" for it in texts]
         return texts + [f"and {len(nodes) - len(shown)} more"] * (len(shown) < len(nodes))
+
+    import networkx as nx  # slow to import
 
     graph: nx.Graph[int] = nx.Graph(list(enumerate(tree.above)))
     drawn = sorted([*nx.single_source_shortest_path_length(graph, near)][:MOST_CLIQUES])

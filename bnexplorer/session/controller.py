@@ -295,5 +295,7 @@ def _in_words(error: Exception) -> str:
         return error.cause
     if isinstance(error, Stopped):
         return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for that."
     log.error("Could not show a scene", exc_info=error)
-    return f"That failed unexpectedly ({type(error).__name__}). The server's log has the details."
+    return f"That failed unexpectedly ({type(error).__name__}). The log has the details."

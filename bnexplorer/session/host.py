@@ -1,8 +1,11 @@
 """What a session needs from whatever shows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
+
+from ..drawing.diagram import Diagram
+from .solver import MEMORY_LIMIT
 
 Action = Callable[[], object]
 
@@ -15,12 +18,19 @@ class Host:
     standalone: the page has the window to itself, so it takes all keys and can be linked to.
     account: for a visitor who has signed in, their name and the path that signs them out.
     abandoned: the visitor has left for good, so nothing more is shown and long work should stop.
+    memory_limit: bytes for one exact query.
+    start: stands for the first model, if the host has worked that out beforehand.
+    diagrams: any that it has laid out beforehand.
     """
 
     standalone = False
     abandoned = False
     account: tuple[str, str] | None = None
     upload_limit = 12_000_000
+    memory_limit = MEMORY_LIMIT
+    reads_tables = True
+    start = 0
+    diagrams: Mapping[str, Diagram] | None = None
 
     def run(self, work: Callable[[], _Result], then: Callable[[_Result | Exception], None]) -> None:
         """Slow work. `then` gets its result or its error, on the session's own thread."""

@@ -39,7 +39,7 @@ class Library:
         if name in self.models and self.models[name].scene.query == scene.query:
             return self
         title = scene.title or getattr(scene.model, "name", "") or "Network"
-        first = {"": Offer(scene.changed(title=title), "This server")}
+        first = {"": Offer(scene.changed(title=title), "This page")}
         return Library({**first, **self.models}, self.lessons, "")
 
 

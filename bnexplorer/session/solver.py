@@ -1,8 +1,10 @@
 """From a scene to its answer, repeating only what a change has undone."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from hashlib import blake2s
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -29,15 +31,19 @@ class Solver:
     """Answers one visitor's scenes, from any thread. The first of `tabs` opens for a selection."""
 
     def __init__(
-        self, memory_limit: float = MEMORY_LIMIT, tabs: Sequence[type[TabNeeds]] = ()
+        self,
+        memory_limit: float = MEMORY_LIMIT,
+        tabs: Sequence[type[TabNeeds]] = (),
+        prepared: Mapping[str, Diagram] | None = None,
     ) -> None:
-        self._memory_limit, self.tabs = memory_limit, tabs
+        """`prepared` has diagrams by their `diagram_name`, which then need no laying out."""
+        self._memory_limit, self.tabs, self._prepared = memory_limit, tabs, prepared
         self._lock = Lock()
         self._results: dict[str, tuple[object, Any]] = {}
 
     def fresh(self) -> "Solver":
         """To try another model while this one goes on working."""
-        return Solver(self._memory_limit, self.tabs)
+        return Solver(self._memory_limit, self.tabs, self._prepared)
 
     def solve(self, scene: Scene) -> Answer:
         with self._lock:
@@ -87,8 +93,11 @@ class Solver:
         return drawable(self._kept("network", (scene.model, scene.query.smoothing), scene.network))
 
     def _diagram(self, scene: Scene, network: Network) -> Diagram:
-        part = scene.view.focus, scene.view.reach, _room(scene)
-        tidy = self._kept("tidy", (_looks(network), part), lambda: diagram(network, *part))
+        def lay_out() -> Diagram:
+            ready = self._prepared and self._prepared.get(diagram_name(scene, network))
+            return ready or tidy_diagram(scene, network)
+
+        tidy = self._kept("tidy", (_looks(network), _part(scene)), lay_out)
         if scene.view.focus or not scene.view.positions:
             return tidy
         corners = {network.index(name): corner for name, corner in scene.view.positions.items()}
@@ -128,6 +137,19 @@ def drawable(network: Network) -> Network:
             f"{len(network):,}. Queries and scores have no such limit."
         )
     return network
+
+
+def tidy_diagram(scene: Scene, network: Network) -> Diagram:
+    return diagram(network, *_part(scene))
+
+
+def diagram_name(scene: Scene, network: Network) -> str:
+    """The same on any computer."""
+    return blake2s(json.dumps([_looks(network), _part(scene)]).encode()).hexdigest()
+
+
+def _part(scene: Scene) -> tuple[str | None, int, Room]:
+    return scene.view.focus, scene.view.reach, _room(scene)
 
 
 def _looks(network: Network) -> object:

@@ -3,9 +3,11 @@
 from base64 import b64decode
 from typing import Any
 
-from ..engine.errors import TooLarge
+from ..engine.errors import InvalidArgument, TooLarge
 from ..formats.files import unpacked
 from .controller import Controller
+
+NO_TABLES = "Tables of cases need the installed bnexplorer app."
 
 
 def uploaded(controller: Controller, filename: str, size: int, content: str) -> bytes:
@@ -19,7 +21,8 @@ def uploaded(controller: Controller, filename: str, size: int, content: str) -> 
 
 def load_cases(controller: Controller, data: bytes, filename: str, tab: str | None = None) -> None:
     """`tab` is opened once they are read."""
-
+    if not controller.host.reads_tables:
+        raise InvalidArgument(NO_TABLES)
     scene = controller.scene
 
     def read() -> Any:

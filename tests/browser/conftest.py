@@ -35,9 +35,10 @@ def visit(browser, window):
 
     yield open_page
     for app in apps:
-        own = ("/".join(app.page.url.split("/")[:3]) + "/", "blob:", "data:")
+        origin = "/".join(app.page.url.split("/")[:3]) + "/"
+        own = (app.page.url.partition("#")[0] if origin == "file:///" else origin, "blob:", "data:")
         if not app.page.is_closed():
-            kept = {"origin": own[0], "storageTypes": "local_storage,indexeddb"}
+            kept = {"origin": origin, "storageTypes": "local_storage,indexeddb"}
             app.page.context.new_cdp_session(app.page).send("Storage.clearDataForOrigin", kept)
             app.page.close()
         assert app.errors == []

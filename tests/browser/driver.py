@@ -88,6 +88,7 @@ class App:
         self.table = self.side.get_by_role("table", name="Probability table")
         page.locator(".surface[data-frame]").wait_for()
         self.painted()
+        self.progress = page.locator("#progress")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -35,7 +35,7 @@ def test_news_shows_on_the_arcs_and_messages_open_to_their_terms(app):
         f"{loopy.beliefs()['either']['yes']:.3f}"
     )
     app.click_arc("either", "xray")
-    expect(app.side).to_contain_text("0.980 × 1 = 0.980")
+    expect(app.side).to_contain_text("0.98 × 1 = 0.98")
     expect(app.side.get_by_role("table", name="Lambda message")).to_contain_text("0.951")
 
 

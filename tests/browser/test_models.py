@@ -139,6 +139,7 @@ def test_alarm_is_readable_at_first_sight_and_takes_clicks(app):
 
 def test_a_menu_takes_the_arrow_keys_and_escape(app):
     app.button("Open").click()
+    expect(app.page.get_by_role("menu")).to_be_focused()
     for key in "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp":
         app.page.keyboard.press(key)
     expect(app.page.get_by_role("menuitem", name="New network")).to_be_focused()

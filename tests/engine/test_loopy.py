@@ -260,7 +260,7 @@ def test_messages_name_a_contradiction_too_large_for_the_exact_check(schedule, m
         (lambda: bnx.LoopyBP(chain(2)).run(max_steps=-1), "max_steps"),
         (lambda: bnx.LoopyBP(chain(2)).run(tolerance="small"), "tolerance"),
         (lambda: bnx.LoopyBP(chain(2)).pi_message("x1", "x0"), "no arc from 'x1' to 'x0'"),
-        (lambda: bnx.infer(chain(2), method="gibbs"), "'exact'"),
+        (lambda: bnx.infer(chain(2), method="guess"), "'exact'"),
     ],
 )
 def test_bad_settings_are_named(call, words):

@@ -3,7 +3,6 @@
 from functools import lru_cache
 from math import ceil
 
-import networkx as nx
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
@@ -115,6 +114,8 @@ def grid(structure: Structure, width: float, room: tuple[int, int]) -> tuple[Flo
 
 def _arranged(structure: Structure, columns: int) -> Ints:
     """A cell for each node, by swapping pairs while that shortens the arcs."""
+    import networkx as nx  # slow to import
+
     count = ceil(len(structure) / columns) * columns
     row, column = np.divmod(np.arange(count), columns)
     snake = np.lexsort((np.where(row % 2, -column, column), row))

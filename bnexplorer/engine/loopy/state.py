@@ -80,6 +80,7 @@ class State:
     """Every message, as probabilities or as logs. The array is never changed.
 
     Each computation is tried on probabilities, and repeated on logs if NumPy reports underflow.
+    Where it cannot report that, as in WebAssembly, logs are used from the start.
     """
 
     __slots__ = ("_beliefs", "_logs", "_update", "arithmetic", "messages", "setting")
@@ -157,10 +158,17 @@ class State:
         )
 
 
-@strictly
 def _attempt(compute: Callable[[], _Result]) -> _Result | None:
-    """The result, or None if any number on the way was too small or too large for a float."""
+    """The result, or None if a number on the way may have been too small or large for a float."""
+    return _unless_reported(compute) if REPORTS_UNDERFLOW else None
+
+
+@strictly
+def _unless_reported(compute: Callable[[], _Result]) -> _Result | None:
     try:
         return compute()
     except FloatingPointError:
         return None
+
+
+REPORTS_UNDERFLOW = _unless_reported(lambda: np.full(2, 1e-200) * 1e-200) is None

@@ -338,14 +338,17 @@ class Node(Displayed):
             raise InvalidNetwork(f"Node {self.name!r} and its parents need at least one state.")
         if not weights.min() >= 0:
             self._refuse(~(weights >= 0).all(axis=0), "holds a negative number or NaN")
-        try:
-            with np.errstate(all="raise"):
-                return scaled(weights, weights.sum(axis=0)), None
-        except FloatingPointError:
-            self._refuse(np.isinf(weights).any(axis=0), "holds an infinite number")
-            hint = f". {_AS_IN_BOOKS[:-1]}" * _sums_along_last_axis(weights)
-            self._refuse((weights == 0).all(axis=0), f"is all zeros{hint}")
-            return self._from_logs(log(weights))
+        # The result is checked, since WebAssembly reports no floating-point errors.
+        with np.errstate(all="ignore"):
+            table = scaled(weights, weights.sum(axis=0))
+        if (least := table.min()) >= SMALLEST_NORMAL or (
+            least >= 0 and np.count_nonzero(table >= SMALLEST_NORMAL) == np.count_nonzero(weights)
+        ):
+            return table, None
+        self._refuse(np.isinf(weights).any(axis=0), "holds an infinite number")
+        hint = f". {_AS_IN_BOOKS[:-1]}" * _sums_along_last_axis(weights)
+        self._refuse((weights == 0).all(axis=0), f"is all zeros{hint}")
+        return self._from_logs(log(weights))
 
     def _from_logs(self, logs: Floats) -> tuple[Floats, Floats | None]:
         with np.errstate(over="ignore"):

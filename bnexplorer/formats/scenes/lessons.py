@@ -81,10 +81,10 @@ class _LessonEntry(Entry, kw_only=True):
     step: Annotated[list[_StepEntry], Meta(max_length=MOST_STEPS)]
 
 
-def read_lesson(data: bytes, trusted: bool = False) -> Lesson:
+def read_lesson(data: bytes | str, trusted: bool = False) -> Lesson:
     """A `trusted` one has been opened before, and is spared the slow checks."""
     try:
-        entries = tomllib.loads(source := decoded(data).text)
+        entries = tomllib.loads(source := data if isinstance(data, str) else decoded(data).text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FormatError(f"This is not valid TOML: {error}.") from None
     try:
@@ -103,7 +103,7 @@ def sample_lessons() -> dict[str, Lesson]:
     paths = sorted((sample_folder() / "lessons").glob("*.toml"))
     names = [path.stem.partition("-")[2] for path in paths]
     return {
-        name: replace(read_lesson(path.read_bytes(), trusted=True), sample=name)
+        name: replace(read_lesson(path.read_text("utf-8"), trusted=True), sample=name)
         for name, path in zip(names, paths, strict=True)
     }
 

@@ -1,1 +1,1 @@
-"""What shows a session: a Panel server or a notebook."""
+"""What shows a session: a Panel server, a notebook or a published page."""

@@ -46,7 +46,8 @@ def bundle(entry: Path, parts: Iterable[type[Part]]) -> str:
         ]
         own = [sheets.setdefault(it.resolve(), len(sheets)) for it in styles if it.exists()]
         entries.append(f"{part.name}: {{ ...{module(script)}, sheets: {own} }}")
-    given = f"{{ {', '.join(entries)} }}, {json.dumps([*map(_read, sheets)])}"
+    made = f"{json.dumps([*map(_read, sheets)])}.map({module(UI / 'web/dom.js')}.styleSheet)"
+    given = f"{{ {', '.join(entries)} }}, {made}"
     last = f"export const render = {module(entry)}.renderer({given})"
     return "\n".join([*code, last])
 

@@ -1,14 +1,10 @@
-// The scripts' link to Python under Panel. No other script knows Panel's model, or Bokeh's private names.
+// The scripts' link to Python under Panel. No other script knows Panel's model.
 
 import { Port } from "../web/port.js"
 import { Caller, regained } from "./connection.js"
+import { embed } from "./plot.js"
 
-export function renderer(parts, styles) {
-  const sheets = styles.map((text) => {
-    const sheet = new CSSStyleSheet()
-    sheet.replaceSync(text)
-    return sheet
-  })
+export function renderer(parts, sheets) {
   return ({ model, el, view }) => {
     let [held, caller] = [null, null]
     const silence = new EventTarget()
@@ -32,6 +28,7 @@ export function renderer(parts, styles) {
       onRemove: (hear) => model.on("remove", hear),
       onReady: (hear) => (model.document.is_idle ? setTimeout(hear) : model.document.idle.connect(hear)),
       onLost: (hear) => model.document?.on_event("connection_lost", hear),
+      onRestart: () => {},
       embed,
       plot: () => ({
         model: model.plot,
@@ -59,11 +56,4 @@ export function renderer(parts, styles) {
     call()
     caller.expect()
   }
-}
-
-async function embed(plot, element) {
-  const page = new (Bokeh.require("document").Document)()
-  page.add_root(plot)
-  const view = (await Bokeh.embed.add_document_standalone(page, element)).get(plot)
-  return { xAt: (pixel) => view.frame.x_scale.invert(pixel), remove: () => view.remove() }
 }

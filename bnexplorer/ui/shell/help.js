@@ -1,6 +1,7 @@
 // The overlay that lists what the pointer and the keys can do.
 
 import { h, iconButton } from "../web/dom.js"
+import { save } from "../web/files.js"
 
 const POINTER = [
   ["Click a state", "Observe it, or retract that"],
@@ -24,7 +25,7 @@ const KEYS = [
   [["?"], "This help"],
 ]
 
-export function helpDialog() {
+export function helpDialog(licences) {
   const list = (heading, rows) =>
     h(
       "div",
@@ -53,6 +54,10 @@ export function helpDialog() {
         "p.muted",
         {},
         "On a touch screen, rule out and force from the Node tab. By keyboard, set findings in the Beliefs tab.",
+        licences && [
+          " ",
+          h("button.link", { onclick: () => save(new Blob([licences()]), "licences.txt") }, "Licences"),
+        ],
       ),
     ),
   )

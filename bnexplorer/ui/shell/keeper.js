@@ -29,7 +29,7 @@ class Keeper {
     this.port = port
     this.page = page
     this.account = port.read("keeper").account
-    const title = `bnexplorer ${location.pathname.replace(/\/$/, "")} ${this.account?.[0] ?? ""}`
+    const title = `bnexplorer ${location.pathname.replace(/\/(index\.html)?$/, "")} ${this.account?.[0] ?? ""}`
     this.tabs = new BroadcastChannel(title)
     this.tabs.addEventListener("message", ({ data }) => this.#hear(data))
     const opened = this.shelf.open(title, () => this.#leaving || this.#reload(null))
@@ -42,6 +42,7 @@ class Keeper {
     })
     port.onPost((message) => opened.then(() => this.#receive(message)))
     port.link.onLost(() => this.#reconnect())
+    port.link.onRestart(() => this.#restart())
     addEventListener("popstate", async () => (await this.#findInEntry())?.())
     addEventListener("pageshow", ({ persisted }) => persisted && location.reload())
     addEventListener("beforeunload", (event) => this.#isAtRisk() && event.preventDefault())
@@ -68,6 +69,10 @@ class Keeper {
 
   /** A way to open what the page is to start on, unless that is the server's first model. */
   async #find() {
+    if (history.state?.isBare) {
+      history.replaceState(null, "")
+      return null
+    }
     const inEntry = await this.#findInEntry()
     if (inEntry) return inEntry
     // Release 0.1 kept an edited network here.
@@ -149,7 +154,16 @@ class Keeper {
     // This takes the focus, so whatever was being typed is committed, to be sent afterwards.
     const unsent = this.port.link.heldBack(() => dialog.showModal())
     await this.port.link.regained()
-    const name = this.shown?.work.name ?? history.state?.name
+    this.#goOn(this.shown?.work.name ?? history.state?.name, unsent)
+  }
+
+  /** If the work that the page began on was itself stopped, it begins without. Open still has it. */
+  #restart() {
+    if (!this.page.classList.contains("resuming")) return this.#goOn(this.shown?.work.name ?? history.state?.name, [])
+    this.#reload({ isBare: true }, !this.#isAtRisk())
+  }
+
+  #goOn(name, unsent) {
     const isOthersAtRisk = [...this.shelf.unsaved.values()].some(({ work }) => work.edited && work.name !== name)
     const isSafe = !(isOthersAtRisk || this.port.read("keeper").atRisk)
     this.#reload({ name, unsent, carried: this.shelf.unsaved.get(name) }, isSafe)

@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 
 MOST_NAMES = 20
 MOST_PIECES = 8
-_OTHER_START = (
-    "This is your earlier work. The server now starts on another model, which is in Open."
-)
+_OTHER_START = "This is your earlier work. The page now starts on another model, which is in Open."
 
 
 class Keeper(Part):
@@ -33,7 +31,8 @@ class Keeper(Part):
 
     def __init__(self, screen: Screen) -> None:
         super().__init__(screen)
-        self._start = _fingerprint(self._scene) if self._controller.host.standalone else 0
+        host = self._controller.host
+        self._start = host.start or (_fingerprint(self._scene) if host.standalone else 0)
         self._copied: tuple[Scene, Cases | None] = self._scene, None
         self._last: Copy | None = None
         self._held: set[str] = set()

@@ -26,7 +26,10 @@ class Opener(Part):
                 {"name": name, "title": it.scene.title, "summary": it.summary, "group": it.group}
                 for name, it in self._controller.library.models.items()
             ]
-            self.display({"samples": samples, "limit": self._controller.host.upload_limit})
+            host = self._controller.host
+            self.display(
+                {"samples": samples, "limit": host.upload_limit, "tables": host.reads_tables}
+            )
 
     def on_new(self) -> None:
         self._controller.open(lambda: Scene(Network(name="New network")).changed(tab="edit"))

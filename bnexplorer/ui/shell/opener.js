@@ -49,8 +49,8 @@ export function render({ port, el }) {
     )
   }
 
-  watch(port, ({ samples, limit }) => {
-    const accepted = `A network, a table of cases, counts, a scene or a lesson, up to ${limit / 1e6} MB`
+  watch(port, ({ samples, limit, tables }) => {
+    const accepted = `A network, ${tables ? "a table of cases, " : ""}counts, a scene or a lesson, up to ${limit / 1e6} MB`
     fill(
       list,
       item("Upload a file…", accepted, () => picker.click(), "upload"),

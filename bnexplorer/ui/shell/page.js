@@ -32,7 +32,7 @@ export function render({ port, el }) {
   const lesson = h("section.lesson", { hidden: true, "aria-label": "Lesson" })
   const undo = iconButton("undo", "Undo last change", () => send(port, "undo"), { disabled: true })
   const redo = iconButton("redo", "Redo", () => send(port, "redo"), { disabled: true })
-  const help = helpDialog()
+  const help = helpDialog(port.link.licences)
   const [menus, transport, stage] = [h("div"), h("div.middle"), h("div.stage")]
   const [footer, alerts, unseen] = [h("footer"), h("div.alerts"), h("div", { hidden: true })]
   const panels = new Map()

@@ -72,4 +72,5 @@ WHOLE_PAGE: list[type[Part]] = [
 def page_controller(
     scene: Scene, library: Library | None = None, host: Host | None = None
 ) -> Controller:
-    return Controller(scene, Solver(tabs=TABS), library, host)
+    host = host or Host()
+    return Controller(scene, Solver(host.memory_limit, TABS, host.diagrams), library, host)

@@ -24,7 +24,7 @@ export function render({ port, el }) {
   onDownloads(port)
   port.onPost(async ({ fragment }) => {
     if (!fragment) return
-    const address = `${location.origin}${location.pathname}#${fragment}`
+    const address = `${location.href.split(/[?#]/)[0]}#${fragment}`
     const field = h("input", { readonly: true, value: address, "aria-label": "Link" })
     // Browsers keep the clipboard from pages that are not served securely.
     const copied = await navigator.clipboard?.writeText(address).then(

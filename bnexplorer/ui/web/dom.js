@@ -151,3 +151,9 @@ export function storage(kind) {
     return null
   }
 }
+
+export function styleSheet(text) {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(text)
+  return sheet
+}

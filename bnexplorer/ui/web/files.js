@@ -41,10 +41,14 @@ export function onDownloads(port) {
     const bytes = new Uint8Array(letters.length)
     // Uint8Array.from takes seconds for a large table.
     for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at)
-    const href = URL.createObjectURL(filename.endsWith(".png") ? await rasterised(bytes) : new Blob([bytes]))
-    h("a", { href, download: filename }).click()
-    setTimeout(() => URL.revokeObjectURL(href), 60_000)
+    save(filename.endsWith(".png") ? await rasterised(bytes) : new Blob([bytes]), filename)
   })
+}
+
+export function save(blob, filename) {
+  const href = URL.createObjectURL(blob)
+  h("a", { href, download: filename }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }
 
 /** A PNG from an SVG, within the size that browsers allow a canvas. */

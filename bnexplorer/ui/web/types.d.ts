@@ -20,6 +20,10 @@ interface Link {
   /** Once Python can hear the page. */
   onReady(hear: () => void): void
   onLost(hear: () => void): void
+  /** When Python has been stopped, and the page is to start again on the work that it shows. */
+  onRestart(hear: () => void): void
+  /** Those of what a published page carries. */
+  licences?(): string
   /** Once the connection is lost: the messages that `act` would have sent. None is sent afterwards. */
   heldBack(act: () => void): any[]
   /** Once a reload would bring the page back to life. */

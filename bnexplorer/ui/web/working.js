@@ -4,6 +4,8 @@ import { choice, h, icon, singly } from "./dom.js"
 import { send } from "./port.js"
 import { pager } from "./table.js"
 
+const LETTERS_IN_A_ROW = 50
+
 /**
  * @param {Port<"steps" | "beliefs">} port
  * @param {Shown["steps"]["working"]} blocks
@@ -17,7 +19,7 @@ export function working(port, blocks) {
         "div.scroller",
         {},
         h(
-          "table.working",
+          isCramped(table) ? "table.working.stacked" : "table.working",
           { "aria-label": table.title },
           h("tr", {}, cells("th", table.headings)),
           table.rows.map((row) => h(row.marked ? "tr.marked" : "tr", {}, cells("td", row.cells))),
@@ -29,6 +31,12 @@ export function working(port, blocks) {
       ? h("details.factor", { "data-key": `working ${place}` }, h("summary", {}, table.title), body)
       : [h("h3.worked", {}, table.title), body]
   })
+}
+
+/** Then each row's arithmetic goes on a line of its own, under its states. */
+function isCramped({ headings, keys, rows }) {
+  const widths = headings.map((it, at) => Math.max(it.length, ...rows.map(({ cells }) => cells[at].length)))
+  return keys > 0 && keys === headings.length - 1 && widths.reduce((sum, it) => sum + it + 1, 0) > LETTERS_IN_A_ROW
 }
 
 /** Each chosen node can be taken out, and a drop-down list adds one. */

@@ -16,7 +16,7 @@ from ....engine.text.phrases import counted
 from ....scene import Scene
 from ....session.answer import Answer
 from ....session.parts import Tab
-from ....session.uploads import load_cases, uploaded
+from ....session.uploads import NO_TABLES, load_cases, uploaded
 
 # Arrow is slow to import, and most visitors bring no table.
 if TYPE_CHECKING:
@@ -56,7 +56,8 @@ class CasesTab(Tab):
     def describe(self, answer: Answer) -> dict[str, Any]:
         cases, network = self._controller.cases, answer.uncut
         if cases is None:
-            return {"limit": self._controller.host.upload_limit}
+            host = self._controller.host
+            return {"limit": host.upload_limit, "refusal": "" if host.reads_tables else NO_TABLES}
         from ....cases.matching.wording import describe_columns
         from ....session.casework import as_question
         from .reading import describe_reading

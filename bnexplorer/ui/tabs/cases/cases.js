@@ -21,6 +21,7 @@ export function render({ port, el }) {
     port,
     (shown) => {
       const { file, targets, target, progress, outcome } = shown
+      if (shown.refusal) return refill(content, h("p.muted", {}, shown.refusal))
       if (!file) {
         return refill(
           content,
