@@ -14,6 +14,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import bnexplorer as bnx
 from bnexplorer.engine.classifier import Smoothing
+from bnexplorer.engine.methods import METHODS
 from bnexplorer.formats.scenes import write_scene
 from bnexplorer.scene import Scene
 from tests.browser.driver import App, find_chromium, running
@@ -26,10 +27,7 @@ PLAY_SECONDS = 3
 SCRIPT = Path(__file__).with_name("page.js").read_text()
 
 
-def measure(app: App, path: Path) -> list[str]:
-    start = perf_counter()
-    app.upload(path)
-    opening = perf_counter() - start
+def click_times(app: App, path: Path) -> list[float]:
     app.surface.evaluate(SCRIPT)
     clicks = []
     for node, state in findings(bnx.load(path), CLICKS, seed=0).items():
@@ -37,7 +35,30 @@ def measure(app: App, path: Path) -> list[str]:
         app.painted()
         app.click(node, state)
         clicks.append(app.page.evaluate("stopwatch.sinceInput()"))
+    return clicks
 
+
+def steps(app: App, path: Path) -> str:
+    """For each of the other methods, with its working on show."""
+    app.upload(path)
+    app.surface.evaluate(SCRIPT)
+    medians = []
+    for method in "elimination", "junction", "weighting", "gibbs":
+        with app.answered():
+            app.page.get_by_label("Other methods").select_option(label=METHODS[method].title)
+        times = []
+        for _ in range(CLICKS):
+            app.press("Step")
+            times.append(app.page.evaluate("stopwatch.sinceInput()"))
+        medians.append(f"{method} {median(times):.0f} ms")
+    return ", ".join(medians)
+
+
+def measure(app: App, path: Path) -> list[str]:
+    start = perf_counter()
+    app.upload(path)
+    opening = perf_counter() - start
+    clicks = click_times(app, path)
     app.open_tab("Convergence")
     for slider in "Damping", "Speed":  # heavy damping keeps the messages moving
         with app.answered():
@@ -107,6 +128,7 @@ def main() -> None:
             print(f"| {path.name.partition('.')[0]} | {' | '.join(cells)} |", flush=True)
         with TemporaryDirectory() as folder:
             print(f"\nSlider to repaint: {slider(App(browser, url), Path(folder))}")
+        print(f"A step on the first network: {steps(App(browser, url), Path(sys.argv[1]))}")
         print(f"First picture: {first}")
 
 
