@@ -38,6 +38,9 @@ class Library:
         name = scene.origin.sample
         if name in self.models and self.models[name].scene.query == scene.query:
             return self
+        return self.offering(scene)
+
+    def offering(self, scene: Scene) -> "Library":
         title = scene.title or getattr(scene.model, "name", "") or "Network"
         first = {"": Offer(scene.changed(title=title), "This page")}
         return Library({**first, **self.models}, self.lessons, "")

@@ -78,6 +78,22 @@ def test_a_site_is_replaced_only_when_whole_and_keeps_other_files(course, tmp_pa
         bnx.publish(course, course)
 
 
+def opening(path):
+    text = path.read_text("utf-8").partition('id="opening">')[2].partition("</script>")[0]
+    return {channel: json.loads(it) for channel, it in json.loads(text)["shown"].items()}
+
+
+def test_a_lesson_or_a_scene_on_a_sample_starts_as_it_was_saved(course, tmp_path):
+    bnx.publish(course / "one.toml", page := tmp_path / "a.html")
+    assert opening(page)["lesson"]["title"] == "T"
+    scene = {"format": "bnexplorer", "version": 1, "model": {"sample": "asia"}, "method": "loopy"}
+    (course / "a.json").write_text(json.dumps(scene | {"step": 2}))
+    bnx.publish(course / "a.json", page)
+    assert "step 2" in opening(page)["status"]["text"]
+    bnx.publish(LAWN, page, {"wet_grass": "yes"})
+    assert opening(page)["status"]["text"] == "Exact. P(evidence) = 0.647"
+
+
 def test_a_missing_or_altered_runtime_says_what_to_do(tmp_path, monkeypatch):
     with pytest.raises(bnx.InvalidArgument, match=r"is missing.*npm pack pyodide@.*numpy=="):
         bnx.publish(LAWN, tmp_path / "a.html", runtime=tmp_path)

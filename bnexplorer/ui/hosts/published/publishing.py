@@ -98,10 +98,19 @@ def _library(model: Model | Scene | FilePath, evidence: Evidence | None, output:
         raise InvalidArgument(f"{output} is the course itself. Name another folder for the site.")
     else:
         return whole_folder(Path(model))
-    library = built_in().starting_on(
-        (scene.with_findings(evidence) if evidence else scene).checked()
-    )
-    library = replace(library, first="" if "" in library.models else scene.origin.sample)
+    return _beginning_with((scene.with_findings(evidence) if evidence else scene).checked())
+
+
+def _beginning_with(scene: Scene) -> Library:
+    library = built_in()
+    if (
+        (sample := library.models.get(scene.origin.sample))
+        and sample.scene == scene
+        and not bookmark(scene)
+    ):
+        library = replace(library, first=scene.origin.sample)
+    else:
+        library = library.offering(scene)
     if (place := bookmark(scene)) and not place.lesson.sample:
         return replace(library, lessons={place.lesson.key: place.lesson, **library.lessons})
     return library
