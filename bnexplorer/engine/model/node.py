@@ -341,8 +341,9 @@ class Node(Displayed):
         # The result is checked, since WebAssembly reports no floating-point errors.
         with np.errstate(all="ignore"):
             table = scaled(weights, weights.sum(axis=0))
-        if (least := table.min()) >= SMALLEST_NORMAL or (
-            least >= 0 and np.count_nonzero(table >= SMALLEST_NORMAL) == np.count_nonzero(weights)
+        if (
+            table.min() >= SMALLEST_NORMAL
+            or ((table >= SMALLEST_NORMAL) | (table == weights)).all()
         ):
             return table, None
         self._refuse(np.isinf(weights).any(axis=0), "holds an infinite number")
