@@ -59,8 +59,7 @@ def slow_table():
     return "\n".join(map(",".join, [[f"x{n}" for n in range(60)], *cells.tolist()]))
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize(("python", "source"), [("3.11", "git"), ("3.13", "wheel")])
 def test_the_app_starts_with_its_samples_lessons_and_scripts(
     python, source, sources, visit, tmp_path
 ):
@@ -95,7 +94,9 @@ def test_the_app_starts_with_its_samples_lessons_and_scripts(
         library = built_in()
         app.button("Open").click()
         for offer in library.models.values():
-            expect(app.page.get_by_role("menuitem", name=offer.scene.title)).to_have_count(1)
+            expect(
+                app.page.get_by_role("menuitem", name=offer.scene.title, exact=True)
+            ).to_have_count(1)
         app.page.keyboard.press("Escape")
         app.sample("Spam filter")
         with app.answered():

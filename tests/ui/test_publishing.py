@@ -127,7 +127,7 @@ import os, sys, numpy, pytest
 assert sys.platform == "emscripten" and numpy.intp(0).itemsize == 4
 os.chdir("/staged/project")
 files = [f"tests/engine/test_{it}.py" for it in ("hard_cases", "exact", "loopy", "network")]
-int(pytest.main([*files, "-q", "--capture=sys", "-p", "no:faulthandler"]))
+int(pytest.main([*files, "-q", "-o", "addopts=", "--capture=sys", "-p", "no:faulthandler"]))
 """
 
 

@@ -19,13 +19,17 @@ export function render({ port, el }) {
       h("small.muted", {}, summary),
       progress?.words && h("small.mark", {}, progress.words),
     )
+  let drawn = ""
   const draw = async () => {
     const works = (await keepers.get(port.link)?.shelf.list()) ?? []
+    const lessons = withEarlier(port.read("lessons").lessons, works)
+    // A button that is replaced while it is pressed loses its click.
+    if (drawn === (drawn = JSON.stringify(lessons))) return
     refill(
       el,
       h("h2", {}, "Lessons"),
       h("p.summary.muted", {}, "A few minutes each. Predict first, then see."),
-      h("div.offers", {}, withEarlier(port.read("lessons").lessons, works).map(entry)),
+      h("div.offers", {}, lessons.map(entry)),
       h("p.tip.muted", {}, "A lesson of your own is a text file, which Open takes."),
     )
   }
