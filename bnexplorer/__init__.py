@@ -26,14 +26,17 @@ if TYPE_CHECKING:
     from .cases import score
     from .cases.files import read_table as read_table
     from .cases.learning import cross_validate, fit, judge, learn
+    from .cases.scoring.tracking import track
     from .engine.analysis.independence import d_separated, markov_blanket, paths, separated_from
     from .engine.analysis.influence import finding_effects, mutual_information
     from .engine.batch import Scores
     from .engine.classifier import Counts, NaiveBayes, pack, unpack
+    from .engine.decisions import Decision, DecisionNetwork, Utility, decide, value_of_information
     from .engine.exact import JunctionTree
     from .engine.loopy import LoopyBP
     from .engine.methods import infer
     from .engine.model import edits
+    from .engine.temporal.model import DynamicNetwork
     from .engine.textbook import Factor, eliminate
     from .formats import FormatWarning, load, load_counts, save
     from .formats.libraries import from_pgmpy, from_pyagrum, to_networkx, to_pgmpy, to_pyagrum
@@ -49,6 +52,9 @@ __all__ = [
     "BNExplorerError",
     "Beliefs",
     "Counts",
+    "Decision",
+    "DecisionNetwork",
+    "DynamicNetwork",
     "Factor",
     "FormatError",
     "FormatWarning",
@@ -66,8 +72,10 @@ __all__ = [
     "Scores",
     "TooLarge",
     "UnknownName",
+    "Utility",
     "cross_validate",
     "d_separated",
+    "decide",
     "edits",
     "eliminate",
     "finding_effects",
@@ -98,13 +106,24 @@ __all__ = [
     "to_networkx",
     "to_pgmpy",
     "to_pyagrum",
+    "track",
     "unpack",
+    "value_of_information",
 ]
 
 _ON_FIRST_USE = {
     ".cases": ["score"],
     ".cases.files": ["read_table"],
     ".cases.learning": ["cross_validate", "fit", "judge", "learn"],
+    ".cases.scoring.tracking": ["track"],
+    ".engine.decisions": [
+        "Decision",
+        "DecisionNetwork",
+        "Utility",
+        "decide",
+        "value_of_information",
+    ],
+    ".engine.temporal.model": ["DynamicNetwork"],
     ".engine.model.edits": ["edits"],
     ".engine.batch": ["Scores"],
     ".engine.classifier": ["Counts", "NaiveBayes", "pack", "unpack"],

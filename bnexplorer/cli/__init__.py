@@ -12,7 +12,7 @@ from typing import Any
 
 from ..engine.errors import BNExplorerError, Remedy
 from ..formats import FormatWarning
-from . import convert, draw, fit, info, judge, publish, query, score, serve, simulate
+from . import convert, decide, draw, fit, info, judge, publish, query, score, serve, simulate, track
 from .inputs import refuse_to_replace_inputs
 from .report import printable
 
@@ -21,6 +21,8 @@ COMMANDS = {
     "publish": publish,
     "query": query,
     "score": score,
+    "decide": decide,
+    "track": track,
     "fit": fit,
     "judge": judge,
     "simulate": simulate,

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..engine.errors import UnknownName
 from ..engine.methods import EXACT, METHODS, parameters
+from ..engine.model.composite import require_plain
 from ..engine.model.network import Network
 from ..engine.text.phrases import listed
 from ..formats import load_scene
@@ -45,6 +46,7 @@ def network_as_cut(scene: Scene, quiet: bool = False) -> Network:
     if scene.findings:
         lines.append(f"Left out the scene's findings on {listed([*scene.findings])}.")
     print_lines([] if quiet else lines, sys.stderr)
+    require_plain(scene.model)
     network = scene.network()
     return network.do(scene.interventions) if scene.interventions else network
 

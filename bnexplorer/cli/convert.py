@@ -4,10 +4,10 @@ import argparse
 import warnings
 
 from ..engine.classifier import Counts, NaiveBayes, Smoothing
-from ..engine.model.network import Network
+from ..engine.model.composite import graph_of, regraphed
 from ..formats import WRITABLE, FormatWarning, save_scene
 from ..formats.files import plain_name
-from ..scene import Scene
+from ..scene import AnyNetwork, Scene
 from .arguments import add_model_arguments, chosen_scene
 from .inputs import replaces, would_lose
 
@@ -43,8 +43,8 @@ def run(arguments: argparse.Namespace) -> None:
         warnings.warn("This format holds no findings and no do().", FormatWarning, stacklevel=1)
     if name.endswith(".bin"):
         save_classifier(
-            NaiveBayes.from_network(model)
-            if isinstance(model, Network)
+            NaiveBayes.from_network(scene.plain_network())
+            if isinstance(model, AnyNetwork)
             else scene.query.smoothing.classifier(model),
             output,
         )
@@ -61,16 +61,18 @@ def run(arguments: argparse.Namespace) -> None:
 def _as_saved(scene: Scene, source: str, output: str) -> Scene:
     """Where only a network is written, it takes a scene's title and its cards' places."""
     if not plain_name(source).endswith((".json", ".toml")):
-        return Scene(scene.network()).changed(findings=scene.findings)
+        return Scene(scene.whole()).changed(findings=scene.findings)
     if plain_name(output).endswith(".json"):
         return scene
-    network = scene.network()
+    network = scene.whole()
     if scene.view.positions:
         from ..drawing.diagram import diagram  # networkx is slow to import
         from ..scene.editing import as_placed
 
-        network = as_placed(scene, diagram(network).corners(network))
-    network = network.replace(
-        name=scene.title or network.name, description=scene.description or network.description
-    )
+        network = as_placed(scene, diagram(scene.network()).corners(scene.network()))
+    names = {
+        "name": scene.title or network.name,
+        "description": scene.description or network.description,
+    }
+    network = regraphed(network, graph_of(network).replace(**names))
     return Scene(network).changed(findings=scene.findings, interventions=scene.interventions)

@@ -13,7 +13,14 @@ from ..scene import Scene
 from .arguments import MODEL_HELP, network_as_cut, open_scene
 from .judge import print_assessment
 from .report import print_lines
-from .table_input import add_table_arguments, add_weight_options, read_discovered, read_matched
+from .table_input import (
+    add_sequence_options,
+    add_table_arguments,
+    add_weight_options,
+    open_cases,
+    read_discovered,
+    read_matched,
+)
 
 SUMMARY = "learn a network's tables from cases, or a whole network from a table alone"
 
@@ -22,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", nargs="?", help=f"the structure: {MODEL_HELP}")
     add_table_arguments(parser)
     add_weight_options(parser)
+    add_sequence_options(parser)
     parser.add_argument(
         "-o", "--output", metavar="FILE", required=True, help="where to save the network"
     )
@@ -64,8 +72,12 @@ def run(arguments: argparse.Namespace) -> None:
         "max_iterations": arguments.max_iterations,
         "progress": _show_iteration if sys.stderr.isatty() else None,
     }
-    if arguments.model:
-        scene = open_scene(arguments.model, saved_findings=False)
+    scene = open_scene(arguments.model, saved_findings=False) if arguments.model else None
+    if scene and scene.dynamic:
+        return _fit_sequences(arguments, scene, options)
+    if arguments.sequence:
+        arguments.usage_error("--sequence needs a dynamic MODEL")
+    if scene:
         network = network_as_cut(scene)
         cases = under_interventions(read_matched(arguments, network), network, scene.interventions)
         found = fit(network, cases, alpha, **options)
@@ -81,6 +93,28 @@ def run(arguments: argparse.Namespace) -> None:
     print_lines(describe_fit(found))
     if assessment:
         print_assessment(assessment)
+    return None
+
+
+def _fit_sequences(arguments: argparse.Namespace, scene: Scene, options: dict[str, Any]) -> None:
+    from ..cases.learning import fit
+    from ..cases.learning.wording import describe_fit
+    from ..cases.matching.nodes import match_columns
+    from ..cases.matching.sequences import refuse_gaps
+    from ..cases.matching.wording import describe_columns
+
+    assert scene.dynamic is not None
+    if arguments.target or scene.interventions:
+        arguments.usage_error("a dynamic MODEL is fitted without --target or do()")
+    with open_cases(arguments, graph := scene.dynamic.graph) as source:
+        rows = source.rows()
+    refuse_gaps(source.reading, arguments.sequence)
+    given = {key: getattr(arguments, key) for key in ("sequence", "unknown", "weights")}
+    found = fit(scene.dynamic, rows, arguments.alpha, **given, **options)
+    save_scene(Scene(found.network), arguments.output)
+    columns = describe_columns(match_columns(graph, source.schema.names), arguments.sequence)
+    print_lines([*columns, *source.reading.describe()], sys.stderr)
+    print_lines(describe_fit(found))
 
 
 def _with_tables(scene: Scene, fitted: Network, source: str) -> Scene:

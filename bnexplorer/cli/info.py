@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from ..engine.model.composite import graph_of
+from ..formats.parsing.choices import kind_of
 from ..scene import Scene
 from .arguments import add_model_arguments, chosen_scene
 from .report import print_lines
@@ -28,7 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _facts(scene: Scene) -> dict[str, Any]:
-    network = scene.network()
+    model = scene.whole()
+    network, dynamic = graph_of(model), scene.dynamic
     keys = ("name", "title", "description", "states", "parents", "default")
     return {
         "name": network.name,
@@ -44,9 +47,14 @@ def _facts(scene: Scene) -> dict[str, Any]:
         },
         "interventions": dict(scene.interventions),
         "learned": network.recipe and asdict(network.recipe),
+        "slices": dynamic and dynamic.slices,
+        "static": dynamic and dynamic.static,
+        "transitions": dynamic
+        and [{"name": it.name, "parents": it.parents} for it in dynamic.transitions],
         "nodes": [
-            {key: getattr(node, key) for key in keys} | {"takes": node.scale and str(node.scale)}
-            for node in network
+            {key: getattr(node, key) for key in keys}
+            | {"takes": node.scale and str(node.scale), "kind": kind_of(own) or "chance"}
+            for node, own in zip(network, model, strict=True)
         ],
     }
 
@@ -60,6 +68,11 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
         "Nodes": f"{len(nodes):,}",
         "Arcs": f"{facts['arcs']:,}, {'with' if facts['has_loop'] else 'without'} loops",
         "Table entries": f"{facts['table_entries']:,}, of which {facts['free_parameters']:,} free",
+        "Slices": facts["slices"],
+        "Outside time": ", ".join(facts["static"] or ()),
+        "Later slices": "; ".join(
+            f"{it['name']} given {', '.join(it['parents'])}" for it in facts["transitions"] or ()
+        ),
         "Positions": facts["positioned_nodes"]
         and f"for {facts['positioned_nodes']:,} of the nodes",
         "Saved findings": ", ".join(findings),
@@ -71,6 +84,7 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
     width = max((len(node["name"]) for node in nodes), default=0)
     for node in nodes:
         cells = [node["name"].ljust(width), f"{{{', '.join(node['states'])}}}"]
+        cells += [node["kind"]] * (node["kind"] != "chance")
         cells += [f"takes {node['takes']}"] * bool(node["takes"])
         cells += [f"given {', '.join(node['parents'])}"] * bool(node["parents"])
         cells += [f"default {node['default']}"] * (node["default"] is not None)

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
     settings = method_settings(arguments)
     _check_usage(arguments)
     scene = with_typed_findings(chosen_scene(arguments), arguments)
-    network = scene.network().do(scene.interventions)
+    network = scene.plain_network().do(scene.interventions)
     match settings.get("order"):
         case (name,) if name in HEURISTICS and name not in network:
             settings |= {"order": (), "heuristic": name}

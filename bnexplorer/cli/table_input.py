@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from ..cases.matching.cases import Matched
 
 
-def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     parser.add_argument(
         "cases",
+        nargs="?" if optional else None,
         metavar="CASES",
         help="a CSV, TSV, Netica, ARFF, Parquet or xlsx file, a folder of Parquet files, "
         "or - for standard input",
@@ -68,6 +69,22 @@ def add_weight_options(parser: argparse.ArgumentParser) -> None:
         action="store_const",
         const=False,
         help="each row is one case",
+    )
+
+
+def add_sequence_options(parser: argparse.ArgumentParser) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--sequence",
+        metavar="COLUMN",
+        help="for a dynamic MODEL, the ID that tells sequences apart",
+    )
+    choice.add_argument(
+        "--no-sequence",
+        dest="sequence",
+        action="store_const",
+        const=False,
+        help="all rows are one sequence, and empty lines are skipped",
     )
 
 

@@ -24,6 +24,7 @@ class CardMetrics:
     text_inset: float = 5
     font_size: float = 13
     number_width: float = 38
+    digit_width: float = 6.8
     head_length: float = 8
     head_half_width: float = 3.8
     wedge_half_width: float = 3.6

@@ -84,18 +84,22 @@ class Diagram:
 
 
 def diagram(
-    network: Network, focus: str | None = None, reach: int = 1, room: Room = SCREEN
+    network: Network,
+    focus: str | None = None,
+    reach: int = 1,
+    room: Room = SCREEN,
+    nodes: Sequence[int] | None = None,
 ) -> Diagram:
-    """The whole network, or the nodes within `reach` arcs of `focus`.
+    """The whole network, the nodes within `reach` arcs of `focus`, or else those listed.
 
     The whole is arranged as its nodes' positions say, if those are of any use.
     """
     structure = network.structure
-    if focus is None and (saved := saved_boxes(network, room)) is not None:
+    if focus is None and nodes is None and (saved := saved_boxes(network, room)) is not None:
         boxes = dict(enumerate(map(Box._make, saved.tolist())))
         direct = _direct_routes(boxes, structure.arcs)
         return Diagram(boxes, direct, Layout(saved, [], room).scale)
-    near = None if focus is None else neighbourhood(structure, network.index(focus), reach)
+    near = nodes if focus is None else neighbourhood(structure, network.index(focus), reach)
     drawn = layout(network, near, room)
     boxes = dict(
         zip(near or range(len(network)), map(Box._make, drawn.boxes.tolist()), strict=True)

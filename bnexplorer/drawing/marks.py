@@ -24,6 +24,7 @@ MESSAGES = (("pi", "π"), ("lambda", "λ"))
 _PERCENTAGES = np.array(
     ["0+", *(f"{n / 10:.1f}" for n in range(1, 1000)), "100\N{MINUS SIGN}"], object
 )
+_FRAME, _TIP, _LOOP = 3, 8, 14
 _CHIP_HEIGHT, _LETTER, _PADDING = 22, 11, 4
 _CHIP_DISTANCES = [
     0,
@@ -42,6 +43,7 @@ class Marks:
     ranges: by row, the ends of its error bar. rings: the rows that one sample has.
     links, heads: lines between cards or cliques, and arrowheads on them.
     cliques: the boxes of a junction tree, which stands beside the cards.
+    frames: by node, a polygon behind its card, measured from that card's top left corner.
     outlines, prefixes: by node, a tone; and text before its title.
     arcs: a tone and extra width for those that stand out or fade.
     news: [arc, tone, side, width] of a lane beside an arrow, the widest last.
@@ -59,6 +61,7 @@ class Marks:
     heads: list[Shape] = field(default_factory=list)
     cliques: list[Shape] = field(default_factory=list)
     stars: list[int] = field(default_factory=list)
+    frames: dict[int, Shape] = field(default_factory=dict)
     outlines: dict[int, str] = field(default_factory=dict)
     prefixes: dict[int, str] = field(default_factory=dict)
     dimmed: list[int] = field(default_factory=list)
@@ -86,6 +89,36 @@ class Marks:
             diagram.worked_out[key] = route and line_shape(whole_line(route), tone)
         if line := diagram.worked_out[key]:
             self.links.append(line | {"stroke": tone, "width": 2, "dashed": dashed})
+
+    def add_frame(self, node: int, card: Box, tone: str, is_pointed: bool) -> None:
+        left, right, top, bottom = -_FRAME, card.width + _FRAME, -_FRAME, card.height + _FRAME
+        tip, middle = _TIP * is_pointed, card.height / 2
+        xs = [left, right, right + tip, right, left, left - tip]
+        self.frames[node] = {
+            "xs": xs,
+            "ys": [top, top, middle, bottom, bottom, middle],
+            "fill": tone,
+        }
+
+    def add_arc_over_time(self, diagram: Diagram, parent: int, child: int, lags: str) -> None:
+        """A node's arc to itself goes round its card's top left corner."""
+        if parent != child and (route := diagram.link(parent, child)):
+            line, head = arrow(route)
+            point = point_on(line, 0.5)[0]
+        else:
+            left, top = diagram.boxes[child][:2]
+            turn = np.linspace(0.5 * np.pi, 1.8 * np.pi, 24)
+            line = np.column_stack([left + _LOOP * np.cos(turn), top + _LOOP * np.sin(turn)])
+            head = np.array([left + _LOOP, top]) + np.array([(0.5, 0), (-6.5, -6), (1.5, -9)])
+            point = np.array([left - 5, top - 6])
+        self.links.append(line_shape(line, "temporal") | {"width": 1.6, "dashed": parent != child})
+        self.heads.append(line_shape(head, "temporal"))
+        if parent != child:
+            width = 6 * len(lags) + 8
+            tag = Box(float(point[0]) - width / 2, float(point[1]) - 7, width, 14)
+            self.boxes.append(box_shape(tag, "temporal"))
+        tone = "surface" if parent != child else "temporal"
+        self.labels.append(label_shape(float(point[0]), point[1] + 0.5, lags, 10, tone))
 
     def add_tag(self, card: Box, words: str, tone: str) -> None:
         """On the card's top edge."""

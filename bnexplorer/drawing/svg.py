@@ -132,6 +132,8 @@ def _card(
 ) -> None:
     node, inset = network.nodes[number], METRICS.padding + METRICS.text_inset
     outline = marks.outlines.get(number)
+    if frame := marks.frames.get(number):
+        canvas.line(np.array([*_points(frame)]) + box[:2], "polygon", fill=frame["fill"])
     canvas.box(
         box, rx=7, fill="card", stroke=outline or "card-line", stroke_width=1 + bool(outline)
     )
@@ -164,7 +166,10 @@ def _card(
         if at in marks.moves:
             then, now = (row.left + width * it for it in (marks.moves[at], share))
             canvas.line([(then, top + 3), (then, top), (now, top)], stroke="ink", stroke_width=1.2)
-        figure, room = marks.figures[at], box.width - 2 * inset - METRICS.number_width + 4
+        figure = marks.figures[at]
+        room = (
+            box.width - 2 * inset - max(METRICS.number_width - 4, METRICS.digit_width * len(figure))
+        )
         fill = "muted" if figure in ("0", "✕") else "ink"
         canvas.text(
             box.left + inset, row.centre[1], "★ " * (at in marks.stars) + name, room, fill=fill

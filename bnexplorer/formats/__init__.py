@@ -7,13 +7,15 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..engine.classifier import Counts
+from ..engine.decisions.model import DecisionNetwork
 from ..engine.errors import FormatError, InvalidArgument
-from ..engine.model.network import Network
+from ..engine.model.composite import Composite, graph_of
+from ..engine.temporal.model import DynamicNetwork
 from ..engine.text.phrases import listed
-from ..scene import Model, Scene
+from ..scene import AnyNetwork, Model, Scene
 from ..scene.parts import Origin, Query
 from . import limits
 from .files import (
@@ -71,6 +73,10 @@ _WRITERS = ("networks.bif", "networks.xmlbif", "networks.hugin", "networks.xdsl"
 WRITABLE = tuple(suffix for suffix, module in _MODULES.items() if module in _WRITERS)
 """The suffixes whose modules have `write(network) -> bytes` too."""
 
+_HOLDERS: dict[type, tuple[str, tuple[str, ...]]] = {
+    DecisionNetwork: ("decisions or utilities", (".xdsl", ".net", ".xmlbif", ".json")),
+    DynamicNetwork: ("time slices", (".xdsl", ".json")),
+}
 _UNREAD = {
     ".neta": "Netica can save and open a network as .dne",
     ".hkb": "Hugin can save and open a network as .net",
@@ -93,10 +99,10 @@ SUFFIXES = (*_MODULES, _LESSON, _GZIP)
 _Model = TypeVar("_Model")
 
 
-def load(path: FilePath) -> Network:
-    """The network in a file, plain or gzipped."""
+def load(path: FilePath) -> Any:
+    """The Network, DecisionNetwork or DynamicNetwork in a file, plain or gzipped."""
     model = load_model(path)
-    if not isinstance(model, Network):
+    if not isinstance(model, AnyNetwork):
         held, function = (
             ("counts", "counts") if isinstance(model, Counts) else ("a classifier", "classifier")
         )
@@ -162,14 +168,19 @@ def read_scene(
         read = partial(_module("networks.uai").read_evidence, network=network)
         case = _read(read, evidence, f"{filename}, in its {_EVIDENCE} file")
         findings, remarks = case.findings, [*remarks, *case.remarks]
+    if early := _premature(network, findings):
+        findings = {name: it for name, it in findings.items() if name not in early}
+        remarks.append(
+            f"The saved findings on {listed(early)} follow from an open decision, and are left out."
+        )
     description = " ".join([*remarks, network.description]).strip() if remarks else ""
     origin = Origin(title, description, warning=" ".join(remarks))
     return Scene(network, Query(findings if saved_findings else {}), origin=origin)
 
 
-def save(network: Network, path: FilePath) -> None:
+def save(network: AnyNetwork, path: FilePath) -> None:
     """Write a network, gzipped if the name ends in .gz. On failure the old file is untouched."""
-    if not isinstance(network, Network):
+    if not isinstance(network, AnyNetwork):
         raise InvalidArgument(f"save takes a network and then a path, not {network!r} first.")
     write_file(path, write_network(network, os.fspath(path)))
 
@@ -179,7 +190,10 @@ def save_scene(scene: Scene, path: FilePath) -> None:
     if plain_name(path).endswith(_SCENE):
         write_file(path, _module("scenes").write_scene(scene))
         return
-    save(scene.network().do(scene.interventions), path)
+    model = scene.whole()
+    if scene.interventions and isinstance(model, Composite):
+        raise FormatError(f"Only {_SCENE} holds this model with its do().")
+    save(model if isinstance(model, Composite) else model.do(scene.interventions), path)
     remarks = [f"The saved findings are left out, as only {_SCENE} holds them."] * bool(
         scene.findings
     )
@@ -192,15 +206,35 @@ def save_scene(scene: Scene, path: FilePath) -> None:
         warnings.warn(remark, FormatWarning, stacklevel=2)
 
 
-def write_network(network: Network, filename: str) -> bytes:
+def write_network(network: AnyNetwork, filename: str) -> bytes:
     """The content that `save` gives a file so named, before any gzip."""
     module = _module_for(filename, WRITABLE)
-    check_readable(network)
+    if not holds(filename, network):
+        words, suffixes = _HOLDERS[type(network)]
+        raise FormatError(
+            f"{filename}: This format cannot hold {words}. Use {' or '.join(suffixes)}."
+        )
+    check_readable(graph_of(network))
     content: bytes = module.write(network)
     check_size(len(content))
     if plain_name(filename).endswith(_COUNTED) and _parts(content) > limits.MAX_PARTS:
         raise FormatError(f"The file would be over the limit of {limits.MAX_PARTS:,} parts.")
     return content
+
+
+def holds(filename: str, network: AnyNetwork) -> bool:
+    """Whether a file so named can hold this kind of network."""
+    modules = {_MODULES[it] for it in _HOLDERS.get(type(network), ("", WRITABLE))[1]}
+    lacking = tuple(it for it in WRITABLE if _MODULES[it] not in modules)
+    return not plain_name(filename).endswith(lacking)
+
+
+def _premature(model: AnyNetwork, findings: Iterable[str]) -> list[str]:
+    if not isinstance(model, DecisionNetwork):
+        return []
+    graph, decisions = model.graph, {*model.decisions}
+    waiting, above = {*graph.indices(decisions.difference(findings))}, graph.structure.ancestors
+    return [it for it in findings if it not in decisions and waiting & above([graph.index(it)])]
 
 
 def _parts(content: bytes) -> int:

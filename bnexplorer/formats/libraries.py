@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..engine.errors import InvalidArgument, InvalidNetwork
+from ..engine.model.composite import require_plain
 from ..engine.model.network import Network
 from ..engine.model.node import Node
 from .parsing.families import far_from_one, row_name, wrong_sum
@@ -29,6 +30,7 @@ def to_networkx(network: Network) -> Any:
     """
     import networkx
 
+    require_plain(network)
     graph: Any = networkx.DiGraph(name=network.name, description=network.description)
     for node in network:
         keys = ("states", "parents", "table", *_DETAILS)
@@ -44,6 +46,7 @@ def to_pgmpy(network: Network) -> Any:
     from pgmpy.factors.discrete import TabularCPD  # type: ignore[import]
     from pgmpy.models import DiscreteBayesianNetwork  # type: ignore[import]
 
+    require_plain(network)
     refuse_underflow(network, "pgmpy")
     model = DiscreteBayesianNetwork()
     model.graph.update(name=network.name, description=network.description)
@@ -91,6 +94,7 @@ def to_pyagrum(network: Network) -> Any:
     """A `BayesNet`. It has one text for a node, which takes the description or else the title."""
     import pyagrum  # type: ignore[import]
 
+    require_plain(network)
     refuse_underflow(network, "pyAgrum")
     model = pyagrum.BayesNet(network.name)
     for node in network:

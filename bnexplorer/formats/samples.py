@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ..engine.errors import unknown_name
-from ..engine.model.network import Network
-from ..scene import Model, Origin, Scene
+from ..engine.model.composite import graph_of, regraphed
+from ..scene import AnyNetwork, Model, Origin, Scene
 from . import load_model
 
 
@@ -21,7 +22,10 @@ class Sample:
 
     def load(self) -> Model:
         model = load_model(self.path)
-        return Network(model, self.name, self.description) if isinstance(model, Network) else model
+        if not isinstance(model, AnyNetwork):
+            return model
+        named = graph_of(model).replace(name=self.name, description=self.description)
+        return regraphed(model, named)  # type: ignore[no-any-return]
 
     def scene(self) -> Scene:
         return Scene(self.load(), origin=self.origin())
@@ -53,9 +57,9 @@ def find_sample(name: str) -> Sample:
     return known[name]
 
 
-def sample_model(name: str) -> Network:
+def sample_model(name: str) -> Any:
     """A sample network. A sample of counts gives its classifier, without smoothing."""
-    return find_sample(name).scene().network()
+    return find_sample(name).scene().whole()
 
 
 def sample_folder() -> Path:

@@ -13,6 +13,7 @@ Kind = Literal[
 
 FACTS: dict[str, type] = {"evidence": float, "blanket": list}
 """Those of any scene. A method adds its own."""
+DECISION_FACTS: dict[str, type] = {"expected_utility": float, "information": float}
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,8 @@ class View:
     explain: bool = False
     joint: tuple[str, ...] = ()
     clique: int | None = None
+    slice: int = 0
+    unrolled: bool = False
     picking: Picking = "targets"
     focus: str | None = None
     reach: int = 1

@@ -5,13 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from ..engine.classifier import Counts, NaiveBayes, Smoothing
+from ..engine.decisions.model import DecisionNetwork
 from ..engine.errors import InvalidArgument
 from ..engine.methods import METHODS, STEPPED
+from ..engine.model.composite import Composite, graph_of, require_plain
 from ..engine.model.evidence import Evidence, RuledOut, checked_evidence, resolve
 from ..engine.model.network import Network
+from ..engine.model.node import Node
+from ..engine.temporal.model import DynamicNetwork
 from .parts import MOST_STEPS, Finding, Origin, Query, Run, View
 
-Model = Network | Counts | NaiveBayes
+AnyNetwork = Network | DecisionNetwork | DynamicNetwork
+Model = AnyNetwork | Counts | NaiveBayes
 
 FARTHEST = 1e7
 
@@ -77,11 +82,38 @@ class Scene:
                 changes[name] = replace(part, **own)
         return replace(self, **changes)
 
-    def network(self) -> Network:
+    def whole(self) -> AnyNetwork:
         """The model itself, or the naive Bayes network that its counts give when smoothed."""
-        if isinstance(self.model, Network):
+        if isinstance(self.model, AnyNetwork):
             return self.model
         return self.query.smoothing.classifier(self.model).to_network()
+
+    def flat(self) -> Network | DecisionNetwork:
+        """With any slices unrolled."""
+        model = self.whole()
+        return model.unrolled if isinstance(model, DynamicNetwork) else model  # type: ignore[no-any-return]
+
+    def network(self) -> Network:
+        """The nodes that the scene's names mean. With decisions, its tables give no beliefs."""
+        return graph_of(self.flat())
+
+    def plain_network(self) -> Network:
+        require_plain(self.flat())
+        return self.network()
+
+    @property
+    def dynamic(self) -> DynamicNetwork | None:
+        return self.model if isinstance(self.model, DynamicNetwork) else None
+
+    @property
+    def has_decisions(self) -> bool:
+        """Or utilities."""
+        model = self.model
+        return (
+            model.has_decisions
+            if isinstance(model, DynamicNetwork)
+            else isinstance(model, DecisionNetwork)
+        )
 
     @property
     def smoothing(self) -> Smoothing:
@@ -97,6 +129,8 @@ class Scene:
     @property
     def has_counts(self) -> bool:
         model = self.model
+        if isinstance(model, Composite):
+            return False
         return not isinstance(model, Network) or any(node.counts is not None for node in model)
 
     def checked(self) -> "Scene":
@@ -116,6 +150,8 @@ class Scene:
         if both := [name for name in forced if name in findings]:
             raise InvalidArgument(f"Node {both[0]!r} has both a finding and an intervention.")
         view = self.view
+        if not 0 <= view.slice < (self.dynamic.slices if self.dynamic else 1):
+            raise InvalidArgument(f"There is no slice {view.slice}.")
         pointed_at = [view.selected, view.other, view.focus, *(view.arc or ()), *view.positions]
         network.indices([name for name in pointed_at if name is not None])
         for use, names in (self.run.node_lists | {"joint": view.joint}).items():
@@ -202,7 +238,28 @@ class Scene:
         return self.changed(method=method, step=min(step, MOST_STEPS), sent=sent, settle=settle)
 
     def selecting(self, node: str | None = None, arc: tuple[str, str] | None = None) -> "Scene":
-        return self.changed(selected=node, arc=arc, other=None, entry=None, clique=None)
+        """In a dynamic network, the selection's slice is shown."""
+        name = arc[1] if arc else node
+        index = self.dynamic.split(name)[1] if self.dynamic and name else None
+        shown = self.view.slice if index is None else index
+        return self.changed(
+            selected=node, arc=arc, other=None, entry=None, clique=None, slice=shown
+        )
+
+    def at_slice(self, index: int) -> "Scene":
+        """The selected node goes along."""
+        if not (self.dynamic and 0 <= index < self.dynamic.slices):
+            return self
+        name = self.view.selected and self.dynamic.named(self.unsliced(self.view.selected), index)
+        return self.selecting(name).changed(slice=index, focus=None)
+
+    def unsliced(self, name: str) -> str:
+        """The model's own name for a node of its unrolled network."""
+        return self.dynamic.split(name)[0] if self.dynamic else name
+
+    def kind(self, name: str) -> type:
+        """Node, Decision or Utility."""
+        return type(self.flat()[name]) if self.has_decisions else Node
 
     def pinned(self) -> "Scene":
         """With the present beliefs as the baseline."""

@@ -17,6 +17,7 @@ from ..engine.model.beliefs import Beliefs
 from ..engine.model.evidence import Findings
 from ..engine.model.network import Network
 from ..scene import Scene
+from .choices import Outlook
 from .inquiry import Explanation, Inquiry
 from .timeline import Moment
 
@@ -92,7 +93,13 @@ class Inference:
     @property
     def exact(self) -> Beliefs | None:
         """Whatever the method, where they can be had."""
-        return self.inquiry.exact
+        exact = self.inquiry.exact
+        return self.moment.snapshot.reference(exact) if self.moment else exact
+
+    def slice(self, scene: Scene) -> int:
+        """The one on show."""
+        own = self.moment.snapshot.slice if self.moment else None
+        return scene.view.slice if own is None else own
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,6 +193,10 @@ class Answer(Inference):
     @property
     def corners(self) -> dict[str, tuple[float, float]]:
         return self.diagram.corners(self.uncut)
+
+    @property
+    def choices(self) -> Outlook | None:
+        return self.inquiry.choices
 
     def label(self, name: str) -> str:
         return label(self.network[name])

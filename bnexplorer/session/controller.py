@@ -191,7 +191,7 @@ class Controller:
 
     def present_name(self, name: str) -> str:
         for _ in self.renamed:
-            if name in self.renamed and name not in self.scene.model.names:
+            if name in self.renamed and name not in self.scene.network():
                 name = self.renamed[name]
         return name
 

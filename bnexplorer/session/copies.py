@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from hashlib import blake2s
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from ..engine.errors import FormatError, TooLarge
-from ..engine.model.network import Network
 from ..formats.scenes import parsed, scene_in
 from ..formats.scenes.conversion import in_full, scene_entries
 from ..formats.scenes.links import packed, unpacked
 from ..formats.scenes.schema import FORMAT, VERSION
-from ..scene import Model, Scene
+from ..scene import AnyNetwork, Model, Scene
 
 if TYPE_CHECKING:
     from .casework import Cases
@@ -86,7 +87,7 @@ def restored(head: str, pieces: Mapping[str, str]) -> "tuple[Scene, Cases | None
 
 
 def _piece(content: Bulk) -> Piece:
-    if isinstance(content, Network) and _size(content) > MOST_ENTRIES:
+    if isinstance(content, AnyNetwork) and _size(content) > MOST_ENTRIES:
         raise TooLarge(_TOO_LARGE)
     data = content if isinstance(content, bytes) else json.dumps(in_full(content)).encode()
     if len(text := packed(data)) > MOST_CHARACTERS:
@@ -98,6 +99,7 @@ def _size(content: Bulk) -> int:
     """In table entries, or as many bytes as take as long."""
     if isinstance(content, str | bytes):
         return len(content) // 20
-    if isinstance(content, Network):
-        return sum(node.table.size + 20 for node in content)
+    if isinstance(content, AnyNetwork):
+        nodes = (*content, *getattr(content, "transitions", ()))
+        return sum(np.size(getattr(node, "table", 0)) + 20 for node in nodes)
     return 40 * len(content.names)

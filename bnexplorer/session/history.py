@@ -48,5 +48,5 @@ class History:
             return scene
         # What the user is looking at stays, so that they can watch it change.
         kept = ["tab", "lens", "pace"]
-        kept += ["selected", "other", "arc", "entry"] * (scene.model is present.model)
+        kept += ["selected", "other", "arc", "entry", "slice"] * (scene.model is present.model)
         return scene.changed(**{key: getattr(present.view, key) for key in kept})

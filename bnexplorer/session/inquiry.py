@@ -6,6 +6,7 @@ from math import fsum, log
 from typing import Any, NamedTuple
 
 from ..engine.analysis.interventions import with_interventions_named
+from ..engine.decisions import DecisionNetwork, Solution
 from ..engine.errors import ImpossibleEvidence, TooLarge
 from ..engine.exact import JunctionTree
 from ..engine.methods import METHODS
@@ -13,6 +14,7 @@ from ..engine.methods.protocol import Stepper
 from ..engine.model.beliefs import Beliefs
 from ..engine.model.evidence import Evidence, resolve
 from ..engine.model.network import Network
+from .choices import Outlook, with_idle_utilities
 
 
 class Explanation(NamedTuple):
@@ -31,6 +33,9 @@ class Inquiry:
     def __init__(
         self, network: Network, evidence: Evidence, forced: Mapping[str, str], memory_limit: float
     ) -> None:
+        self.choices: Outlook | None = None
+        self.worked_out: dict[str, Any] = {}
+        """For what a tab finds that holds whatever is selected."""
         self.network = network.do(forced) if forced else network
         self.forced = {network.index(n): network[n].index(state) for n, state in forced.items()}
         self.evidence, self.memory_limit = evidence, memory_limit
@@ -48,6 +53,19 @@ class Inquiry:
             )
         except TooLarge:
             pass
+
+    @classmethod
+    def deciding(
+        cls, model: DecisionNetwork, evidence: Evidence, forced: Mapping[str, str], limit: float
+    ) -> "Inquiry":
+        """Its beliefs are those that the best policies give."""
+        try:
+            choices = Outlook(Solution(model, evidence, forced, limit))
+        except ImpossibleEvidence:
+            return cls(with_idle_utilities(model, {}), evidence, forced, limit)
+        inquiry = cls(choices.network(), evidence, forced, limit)
+        inquiry.choices = choices
+        return inquiry
 
     def start(self, method: str, settings: Mapping[str, Any]) -> Stepper:
         given = {**settings, "memory_limit": self.memory_limit}

@@ -14,6 +14,7 @@ from ..engine.methods.junction import JunctionSnapshot
 from ..engine.methods.protocol import Highlights
 from ..engine.text.figures import UNKNOWN, points
 from .answer import Answer, Emphasis
+from .model_marks import add_arcs_over_time, add_choices
 from .timeline import Moment
 
 MOST_NEWS = 200
@@ -26,6 +27,7 @@ def marks_of(answer: Answer) -> Marks:
     marks = _rows(answer)
     highlights = answer.moment.snapshot.highlights() if answer.moment else Highlights()
     _outline(marks, answer, highlights)
+    add_choices(marks, answer)
     error = answer.error.size if answer.error else 0
     emphasis = answer.tab.emphasis(answer) or (
         error > ERROR_WORTH_SHOWING and loop_emphasis(answer)
@@ -34,6 +36,7 @@ def marks_of(answer: Answer) -> Marks:
         _add_news(marks, answer, answer.moment)
     _add_highlights(marks, answer, highlights)
     _emphasise(marks, answer, emphasis or _emphasis_in(highlights, answer))
+    add_arcs_over_time(marks, answer)
     if answer.moment:
         _add_chips(marks, answer, answer.moment)
         _add_cliques(marks, answer, answer.moment)
@@ -44,7 +47,8 @@ def wedges_of(answer: Answer) -> list[float | None]:
     """The exact shares, where the bars are another method's."""
     if not answer.approximate or answer.exact is None:
         return []
-    return np.where(_is_known(answer), None, answer.exact.flat.round(9)).tolist()  # type: ignore[call-overload]
+    flat = answer.exact.flat
+    return np.where(_is_known(answer) | np.isnan(flat), None, flat.round(9)).tolist()  # type: ignore[call-overload]
 
 
 def loop_emphasis(answer: Answer) -> Emphasis | None:
@@ -58,6 +62,7 @@ def _is_known(answer: Answer) -> Bools:
     """For each row, whether its node is observed or forced."""
     known = np.zeros(len(answer.network), dtype=bool)
     known[[*answer.findings.observed, *answer.inquiry.forced]] = True
+    known[answer.network.indices(answer.choices.model.utilities if answer.choices else ())] = True
     return known.repeat(answer.network.structure.sizes) if len(known) else known
 
 

@@ -52,7 +52,7 @@ def revealed(progress: Bookmark, guess: Guess) -> Scene:
     if error := before.impossible or after.impossible:
         raise InvalidArgument(f"This question has no answer. {error}")
 
-    facts = _facts(after, question.node)
+    facts = _facts(after, question)
     figures = {name: _figure(it) for name, it in facts.items() if not isinstance(it, list)}
     if question.state:
         then, now = (_belief(it, question)[question.state] for it in (before, after))
@@ -139,10 +139,15 @@ def answers_table(attempt: Bookmark) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _facts(answer: Answer, node: str) -> dict[str, float | list[str]]:
+def _facts(answer: Answer, question: Question) -> dict[str, float | list[str]]:
+    node = question.node
     facts = dict(answer.moment.snapshot.facts() if answer.moment else {})
     if answer.exact is not None:
         facts["evidence"] = exp(answer.inquiry.log_evidence or 0)
+    if answer.choices:
+        facts["expected_utility"] = answer.choices.best.expected_utility
+        if question.fact == "information":
+            facts["information"] = answer.choices.best.value_of_seeing(node, question.other)
     if node:
         facts["blanket"] = [*markov_blanket(answer.network, node)]
     return facts

@@ -23,6 +23,7 @@ MEMORY_LIMIT = 500_000_000
 
 MOST_NODES = 5000
 PANEL_WIDTH = 350
+STRIP_HEIGHT = 100
 
 _Result = TypeVar("_Result")
 
@@ -48,7 +49,10 @@ class Solver:
     def solve(self, scene: Scene) -> Answer:
         with self._lock:
             uncut, inference, pinned = self._network(scene), self._infer(scene), scene.baseline
-            drawn = self._diagram(scene, uncut)
+            drawn = self._diagram(scene.changed(slice=inference.slice(scene)), uncut)
+            if choices := inference.inquiry.choices:
+                selected = [scene.view.selected] if scene.view.selected else []
+                choices.prepare([*selected, *(uncut.names[node] for node in drawn.boxes)])
             answer = Answer(
                 **vars(inference),
                 scene=scene,
@@ -90,7 +94,7 @@ class Solver:
         return self._results[name][1]
 
     def _network(self, scene: Scene) -> Network:
-        return drawable(self._kept("network", (scene.model, scene.query.smoothing), scene.network))
+        return self._kept("network", (scene.model, scene.query.smoothing), lambda: drawable(scene))
 
     def _diagram(self, scene: Scene, network: Network) -> Diagram:
         def lay_out() -> Diagram:
@@ -98,14 +102,20 @@ class Solver:
             return ready or tidy_diagram(scene, network)
 
         tidy = self._kept("tidy", (_looks(network), _part(scene)), lay_out)
-        if scene.view.focus or not scene.view.positions:
+        if scene.view.focus or scene.dynamic or not scene.view.positions:
             return tidy
         corners = {network.index(name): corner for name, corner in scene.view.positions.items()}
         return self._kept("moved", (tidy, corners), lambda: tidy.moved(corners))
 
     def _infer(self, scene: Scene) -> Inference:
-        asked = self._network(scene), scene.findings, scene.interventions
-        inquiry = self._kept("inquiry", asked, lambda: Inquiry(*asked, self._memory_limit))
+        network: Any = self._network(scene)
+        ask: Any = Inquiry.deciding if scene.has_decisions else Inquiry
+        asked = (
+            scene.flat() if scene.has_decisions else network,
+            scene.findings,
+            scene.interventions,
+        )
+        inquiry = self._kept("inquiry", asked, lambda: ask(*asked, self._memory_limit))
         if inquiry.too_large and not METHODS[scene.run.method].stepper:
             scene = scene.at_step(0, settle=True)
         method = METHODS[scene.run.method]
@@ -130,11 +140,15 @@ class Solver:
         return timeline.moment(run.step, run.sent, by_part=scene.view.unit == "message")
 
 
-def drawable(network: Network) -> Network:
-    if len(network) > MOST_NODES:
+def drawable(scene: Scene) -> Network:
+    model = scene.dynamic
+    count = model and len(model.static) + model.slices * (len(model) - len(model.static))
+    network = None if count and count > MOST_NODES else scene.network()
+    if network is None or len(network) > MOST_NODES:
         raise TooLarge(
             f"A picture holds up to {MOST_NODES:,} nodes, and this model has "
-            f"{len(network):,}. Queries and scores have no such limit."
+            f"{len(network) if network else count:,}{' in all its slices' * bool(model)}. "
+            "Queries and scores have no such limit."
         )
     return network
 
@@ -148,8 +162,13 @@ def diagram_name(scene: Scene, network: Network) -> str:
     return blake2s(json.dumps([_looks(network), _part(scene)]).encode()).hexdigest()
 
 
-def _part(scene: Scene) -> tuple[str | None, int, Room]:
-    return scene.view.focus, scene.view.reach, _room(scene)
+def _part(scene: Scene) -> tuple[str | None, int, Room, tuple[int, ...] | None]:
+    model, view, shown = scene.dynamic, scene.view, None
+    if model and not view.unrolled:
+        shown = tuple(
+            sorted(scene.network().indices(model.named(it, view.slice) for it in model.names))
+        )
+    return view.focus, view.reach, _room(scene), shown
 
 
 def _looks(network: Network) -> object:
@@ -159,5 +178,5 @@ def _looks(network: Network) -> object:
 
 def _room(scene: Scene) -> Room:
     """What the panels that are usually open leave. It ignores those that are, so no card jumps."""
-    panels = 2 if scene.view.lesson else bool(scene.view.focus or scene.has_counts)
-    return SCREEN[0] - panels * PANEL_WIDTH, SCREEN[1]
+    panels = 2 if scene.view.lesson else bool(scene.view.focus or scene.has_counts or scene.dynamic)
+    return SCREEN[0] - panels * PANEL_WIDTH, SCREEN[1] - STRIP_HEIGHT * bool(scene.dynamic)

@@ -3,11 +3,12 @@
 import numpy as np
 
 from ..drawing.cards import label
+from ..engine.decisions.wording import order_note
 from ..engine.methods.sampling import SamplingSnapshot
 from ..engine.model.evidence import Findings, describe, impossible
 from ..engine.model.network import Network
 from ..engine.model.node import Node
-from ..engine.text.figures import from_log, points
+from ..engine.text.figures import from_log, points, utility
 from ..engine.text.phrases import counted
 from .answer import Answer, Inference
 
@@ -49,7 +50,14 @@ def status(answer: Answer) -> str:
     """One line on where the beliefs come from and how far to trust them."""
     if answer.impossible:
         return "No beliefs: the findings have probability zero."
+    if answer.moment is None and answer.choices:
+        best = answer.choices.best
+        how = ", with the best choices" * bool({*best.model.decisions} - {*best.evidence})
+        worth = f"Expected utility {utility(best.expected_utility, 6)}{how}."
+        return f"Exact. {worth} {order_note(best.model, answer.label)}".strip()
     if answer.moment is None:
+        if (words := evidence_probability(answer)) and answer.scene.dynamic:
+            return f"Exact, given the findings of all slices. P(evidence) = {words}"
         if words := evidence_probability(answer):
             return f"Exact. P(evidence) = {words}"
         forced = len(answer.scene.interventions)

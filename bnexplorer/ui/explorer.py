@@ -9,7 +9,6 @@ from panel.viewable import Viewer
 from ..engine.errors import InvalidArgument, NotConverged
 from ..engine.model.beliefs import Beliefs
 from ..engine.model.evidence import Evidence, checked_evidence
-from ..engine.model.network import Network
 from ..scene import Model, Scene
 from ..session import Part
 from ..session.library import Library, built_in
@@ -99,9 +98,9 @@ class Explorer(Viewer):
         self._controller.solve_now()
 
     @property
-    def network(self) -> Network:
+    def network(self) -> Any:
         """As it has been edited or learned, and not cut by do()."""
-        return self._controller.scene.network()
+        return self._controller.scene.whole()
 
     @property
     def beliefs(self) -> Beliefs:

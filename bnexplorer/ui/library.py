@@ -43,7 +43,7 @@ def _surveyed(folder: Path) -> tuple[Library, dict[Path, str]]:
             continue
         try:
             scene = load_scene(path)
-            drawable(scene.network())
+            drawable(scene)
         except TooLarge as error:
             skipped[path] = f"{path}: {error}"
             continue

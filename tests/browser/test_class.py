@@ -57,6 +57,7 @@ def test_a_link_survives_the_login_and_signing_out_leaves_nothing(browser, cours
     for _ in range(4):  # a page and its socket reach either process
         expect(app.status).to_have_text("Exact. P(evidence) = 0.5")
         app.page.reload()
+    expect(app.status).to_have_text("Exact. P(evidence) = 0.5")  # or the next tab takes it over
     other = App(browser, course, window)
     other.click("xray", "yes")
     other.button("Open").click()

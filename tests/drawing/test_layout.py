@@ -8,6 +8,7 @@ from bnexplorer.drawing.cards import METRICS, card_widths
 from bnexplorer.drawing.layout import SCREEN, layout
 from bnexplorer.drawing.layout.hub import hub_of
 from bnexplorer.drawing.layout.layers import crossings, node_depths, ordered_layers
+from bnexplorer.engine.model.composite import graph_of
 from bnexplorer.formats.samples import samples
 from tests.shared import shared, shared_names
 
@@ -47,7 +48,7 @@ def check_picture(network, room=SCREEN):
 
 @pytest.mark.parametrize("name", [sample.name for sample in samples()])
 def test_samples_are_clear_and_readable_on_a_laptop(name):
-    network = bnx.sample_model(name)
+    network = graph_of(bnx.sample_model(name))
     check_picture(network)
     assert layout(network).scale * METRICS.font_size >= 9
 

@@ -42,7 +42,9 @@ def test_known_posteriors(sample, evidence, node, state, expected, tolerance):
 def test_every_file_is_offered_with_a_description_and_its_origin():
     offered = samples()
     files = set(offered[0].path.parent.iterdir())
-    assert {s.path for s in offered} == {path for path in files if path.suffix in (".bif", ".txt")}
+    assert {s.path for s in offered} == {
+        path for path in files if path.suffix in (".bif", ".xdsl", ".txt")
+    }
     assert offered[0].name == "sprinkler"
     for sample in offered:
         assert sample.title

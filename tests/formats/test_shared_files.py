@@ -29,6 +29,11 @@ def check_beliefs(beliefs, expected):
 @pytest.mark.parametrize("name", CORPUS)
 def test_the_corpus_gives_its_expected_beliefs(name, tmp_path):
     expected = answer(name)
+    if f"../{name}" in json.loads(shared("decisions/expected.json").read_text(encoding="utf-8")):
+        assert not isinstance(
+            bnx.load(shared(name)), bnx.Network
+        )  # its answers have their own test
+        return
     if "refuse" in expected:
         with pytest.raises(bnx.FormatError, match=r"Line \d+: .*('\w+'|Markov)"):
             bnx.load(shared(name))

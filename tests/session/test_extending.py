@@ -64,7 +64,7 @@ def test_the_documented_method_and_tab_work(tmp_path):
         (copy / name).parent.mkdir(exist_ok=True)
         (copy / name).write_text(text, "utf-8")
     for folder, last, new in (
-        ("engine/methods", "gibbs", "sweep"),
+        ("engine/methods", "particles", "sweep"),
         ("ui/tabs", "lessons", "entropy"),
     ):
         registry = copy / "bnexplorer" / folder / "__init__.py"

@@ -136,7 +136,7 @@ def test_building_a_network_and_taking_it_away():
     page.act("graph", "connect", parent="rain", child="wet")
     page.act("edit", "rows", node="wet", rows=[[0, [0.9, 0.1]], [1, [0.2, 0.8]]])
     page.act("edit", "entry", row=0, state=0)
-    assert page["edit"]["curve"][0]["values"][-1] == pytest.approx(0.6)
+    assert page["edit"]["sweep"]["lines"][0]["values"][-1] == pytest.approx(0.6)
     assert page.numbers("wet") == ["55.0", "45.0"]
     page.act("graph", "arc", parent="rain", child="wet")
     assert page["edit"]["ends"] == ["rain", "wet"]
@@ -242,3 +242,94 @@ def test_homework_is_marked_kept_and_downloaded():
     assert [row.rpartition(",")[2] for row in rows] == ["mark", "right", "not answered", "wrong"]
     page.act("lesson", "leave", finished=True)
     assert page["lessons"]["lessons"][4]["progress"]["words"] == "Finished, 1 of 3 right"
+
+
+def test_deciding_on_the_cards_and_in_the_node_tab():
+    page = Visit("oil_wildcatter")
+    assert page["status"]["text"] == "Exact. Expected utility 22.5, with the best choices."
+    assert (page.numbers("test"), page.numbers("profit")) == (["22.5", "20"], ["32.5"])
+    page.click("result", "open")
+    assert "only while that is taken" in page["alerts"]["notice"]
+    page.click("test", "no")
+    assert (page.numbers("test"), page.numbers("drill")) == (["22.5", "✓ 20"], ["20", "0"])
+    page.act("graph", "select", node="drill")
+    choice = page["node"]["choice"]
+    assert [(it["node"], it["figure"]) for it in choice["information"]["rows"]] == [("oil", "+35")]
+    sums = [it["table"] for it in choice["working"] if it.get("table", {}).get("folded")]
+    assert sums[0]["rows"][-2]["cells"] == ["Profit: soaking, yes", "0.200 × 200 = 40"]
+    page.click("test", "yes")
+    rows = page["node"]["choice"]["working"][1]["table"]["rows"]
+    assert [row["cells"] for row in rows[:3]] == [
+        ["closed", "yes"],
+        ["open", "yes"],
+        ["diffuse", "no"],
+    ]
+    page.click("result", "diffuse")
+    assert page.numbers("drill") == ["\N{MINUS SIGN}40.49", "\N{MINUS SIGN}10"]
+    page.click("profit", "expected")
+    assert page["node"]["choice"]["table"]["rows"][0]["texts"] == ["\N{MINUS SIGN}70"]
+    page.act("transport", "run")
+    for tab in "beliefs", "evidence", "convergence", "cases":
+        assert page.tab(tab)
+    assert page["alerts"]["notice"] == ""
+
+
+def test_building_a_decision_and_finding_where_it_flips():
+    page = Visit("sprinkler")
+    page.tab("edit")
+    for kind, name in ("Decision", "picnic"), ("Utility", "fun"):
+        page.act("edit", "add_kind", kind=kind)
+        page.act("edit", "rename", node=page["edit"]["node"], name=name)
+    for parent in "rain", "picnic":
+        page.act("graph", "connect", parent=parent, child="fun")
+    page.act("edit", "rows", node="fun", rows=[(0, [-30.0]), (2, [10.0])])
+    page.act("edit", "weight", node="fun", text="2")
+    assert page.numbers("picnic") == ["\N{MINUS SIGN}20", "0"]
+    page.act("edit", "entry", row=2, state=0)
+    assert page["edit"]["sweep"]["flips"] == "The best choice flips from “no” to “yes” at 30."
+    page.act("edit", "add_state", node="picnic")
+    page.act("edit", "remove_node", node="rain")
+    assert page.controller.scene.model["fun"].table.tolist() == [-10, 0, -5]
+    page.act("graph", "connect", parent="fun", child="cloudy")
+    assert "cannot be a parent" in page["alerts"]["notice"]
+
+
+def test_tracking_over_slices_exactly_and_by_particles():
+    page = Visit("rainy_days")
+    for index in 0, 1:
+        page.act("slices", "cycle", name="umbrella", index=index)
+    assert page["slices"]["rows"][0]["cells"][:3] == ["yes", "yes", ""]
+    assert page.numbers("rain[1]") == ["88.3", "11.7"] and len(page["drawing"]["cards"]) == 2
+    smoothed, filtered = (it["values"][0] for it in page["node"]["history"]["lines"])
+    assert (smoothed, filtered) == pytest.approx((0.883, 0.818), abs=5e-4)
+    page.act("slices", "unroll", unrolled=True)
+    assert page.numbers("rain[0]") == ["88.3", "11.7"]
+    page.act("slices", "unroll", unrolled=False)
+    page.act("transport", "method", method="particles")
+    page.act("transport", "step")
+    assert float(page.numbers("rain[0]")[0]) == pytest.approx(81.8, abs=2)
+    assert page["wedges"][0] == pytest.approx(9 / 11)
+    page.act("slices", "count", count=1)
+    assert page.controller.scene.findings == {"umbrella[0]": "yes"}
+
+
+def test_building_a_dynamic_network():
+    page = Visit("medical_test")
+    page.tab("edit")
+    page.act("edit", "over_time")
+    page.act("graph", "select", node="disease[0]")
+    page.act("edit", "add_arc", parent="disease[-1]", child="disease[0]")
+    assert (page["edit"]["node"], page["slices"]["at"]) == ("disease[1]", 1)
+    page.act("edit", "rows", node="disease[1]", rows=[(0, [0.9, 0.1]), (1, [0.5, 0.5])])
+    page.act("edit", "entry", row=0, state=0)
+    page.act("edit", "rename", node="disease[1]", name="ill")
+    page.act("slices", "go", index=2)
+    assert page.numbers("ill[2]") == ["70.0", "30.0"]
+    page.act("edit", "add_kind", kind="Utility")
+    page.act("edit", "add_arc", parent="ill[2]", child=page["edit"]["node"])
+    page.act("edit", "rows", node=page["edit"]["node"], rows=[(0, [1.0]), (1, [1.0])])
+    assert page["status"]["text"] == "Exact. Expected utility 10."
+    page.act("edit", "remove_arc", parent="ill[1]", child="ill[2]")
+    assert page.controller.scene.model.transitions == ()
+    page.act("edit", "repeat", node="ill[2]", repeats=False)
+    assert (page["edit"]["node"], page["alerts"]["notice"]) == ("ill", "")

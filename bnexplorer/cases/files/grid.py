@@ -96,6 +96,7 @@ def source_of_parts(
 
 
 def _without_empty_rows(parts: Iterable[RowBlock], reading: Reading) -> Iterator[RowBlock]:
+    last = np.empty(0, int)
     for part in parts:
         empty = np.arange(len(part.row_numbers))
         for column in part.columns:
@@ -106,6 +107,10 @@ def _without_empty_rows(parts: Iterable[RowBlock], reading: Reading) -> Iterator
         reading.empty_lines += len(empty)
         if len(empty) < len(part.row_numbers):
             kept = np.delete(np.arange(len(part.row_numbers)), empty)
+            lines = np.append(last, part.row_numbers[kept])
+            if reading.empty_lines and len(gaps := lines[:-1][np.diff(lines) > 1]):
+                reading.first_gap = reading.first_gap or int(gaps[0]) + 1
+            last = lines[-1:]
             yield part.only(kept) if len(empty) else part
 
 

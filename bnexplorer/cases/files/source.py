@@ -52,6 +52,8 @@ class Reading:
     lines_above_header: int = 0
     """Not counting empty ones."""
     empty_lines: int = 0
+    first_gap: int | None = None
+    """The first line between two rows that is no row itself."""
     skipped: dict[int, str] = field(default_factory=dict)
     """By line, the start of each row below the header that is no case."""
     footers: list[int] = field(default_factory=list)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.analysis.metrics import Judgement
-from ...engine.errors import lacking, unknown_name
+from ...engine.errors import InvalidArgument, lacking, unknown_name
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
 from ...engine.learning import Fit, Observations, fitting, validation
 from ...engine.learning.recipes import (
@@ -23,10 +23,15 @@ from ...engine.learning.recipes import (
 )
 from ...engine.learning.trees import STRUCTURES
 from ...engine.learning.validation import cross_validated, judge_rows
+from ...engine.model.composite import require_plain
 from ...engine.model.network import Network
 from ...engine.model.recipe import GIVEN, Recipe
+from ...engine.temporal.fitting import fit_sequences
+from ...engine.temporal.model import DynamicNetwork
+from ...engine.temporal.slices import Slices
 from ..matching.cases import matched
-from ..matching.tables import as_rows
+from ..matching.sequences import IdColumn, SequenceReader, sequence_rows
+from ..matching.tables import as_rows, is_lenient
 from ..matching.weights import doubts_of_choice
 from ..rows import Rows, warn_of
 from .discovery import Discovery, discover
@@ -56,11 +61,12 @@ class Assessment(NamedTuple):
 
 @lacking("method")
 def fit(
-    network: Network,
+    network: Network | DynamicNetwork,
     cases: Any,
     alpha: float = Recipe.alpha,
     *,
     weights: Any = None,
+    sequence: IdColumn = None,
     unknown: str = "error",
     seed: int = Recipe.seed,
     max_iterations: int = Recipe.max_iterations,
@@ -73,7 +79,20 @@ def fit(
     `alpha` is the total weight of the uniform prior on each row. Defaults play no part, and a
     node that the cases say nothing about keeps its table.
     `progress` hears each iteration of EM and its gain a case.
+
+    For a dynamic network a row is a slice, and the column `sequence` tells sequences apart.
     """
+    if isinstance(network, DynamicNetwork):
+        if weights not in (None, False):
+            raise InvalidArgument("A row is a slice here, so rows cannot have weights.")
+        graph = Slices(network).graph
+        rows = sequence_rows(cases, graph, sequence)
+        reader = SequenceReader(graph, rows.conventions, is_lenient(unknown), sequence)
+        stretch, place, _ = reader.read(rows.cells, rows.place, is_whole=True)
+        how = Recipe(alpha=alpha, seed=seed, max_iterations=max_iterations, tolerance=tolerance)
+        return fit_sequences(network, stretch, how, place, progress, memory_limit)
+    if sequence:
+        raise InvalidArgument("Only a dynamic network is fitted to sequences.")
     found = matched(network, cases, unknown, weights)
     recipe = Recipe(
         alpha=alpha,
@@ -144,6 +163,7 @@ def cross_validate(
 
     If that network's arcs were learned, each fold learns its own.
     """
+    require_plain(structure)
     if not isinstance(structure, Network):
         found = discovered(cases, target, bins, keep_na, weights)
         recipe = Recipe(_checked(structure), found.target, alpha, bins=bins, seed=seed)

@@ -4,6 +4,7 @@ from math import isnan
 
 from ...engine.analysis.metrics import Judgement
 from ...engine.learning import Fit
+from ...engine.model.composite import graph_of
 from ...engine.model.recipe import GIVEN
 from ...engine.text.figures import rounded
 from ...engine.text.phrases import counted, listed
@@ -27,8 +28,9 @@ def describe_fit(fit: Fit) -> list[str]:
         )
     if fit.na_as_blank:
         lines.append(f"NA was taken as a blank, not as a state, in {_some([*fit.na_as_blank])}.")
-    is_own = fit.network.recipe is not None and fit.network.recipe.structure != GIVEN
-    if binned := [node.name for node in fit.network if node.bins and is_own]:
+    recipe = graph_of(fit.network).recipe
+    is_own = recipe is not None and recipe.structure != GIVEN
+    if binned := [node.name for node in fit.network if is_own and node.bins]:
         lines.append(f"Binned: {_some(binned)}.")
     for reason in dict.fromkeys(fit.left_out.values()):
         columns = [name or "(no name)" for name, why in fit.left_out.items() if why == reason]

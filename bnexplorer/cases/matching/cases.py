@@ -10,6 +10,7 @@ from ...engine.arrays import Floats, Ints
 from ...engine.batch.scorer import checked_states
 from ...engine.errors import InvalidArgument
 from ...engine.learning import Observations
+from ...engine.model.composite import require_plain
 from ...engine.model.network import Network
 from ...engine.model.recipe import GIVEN
 from ..names import find_column
@@ -41,6 +42,7 @@ class Matched:
 def matched(network: Network, cases: Any, unknown: str = "error", weights: Any = None) -> Matched:
     """`weights` is a column's name, a number for each row, False for none, or None to look."""
     lenient = is_lenient(unknown)
+    require_plain(network)
     if not isinstance(network, Network) or not len(network):
         raise InvalidArgument(f"Give a network with nodes and then cases, not {network!r} first.")
     if isinstance(cases, Matched):

@@ -1,7 +1,7 @@
 """Scores as columns, added to a table of any kind."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -39,9 +39,15 @@ def with_results(table: Any, network: Network, scores: Scores, typed: bool = Tru
 
     If `typed`, whole-number and boolean labels are not text, unless the target's own column is.
     """
-    names = list(table.column_names if is_arrow(table) else getattr(table, "columns", table))
     as_text = _targets_in_text(table, network, scores) if typed else list(scores)
-    results = _result_columns(network, scores, names, as_text)
+    return with_columns(table, _result_columns(network, scores, as_text))
+
+
+def with_columns(table: Any, columns: Sequence[tuple[str, Floats | Labels]]) -> Any:
+    """A name that the table has already gets a number."""
+    taken = list(table.column_names if is_arrow(table) else getattr(table, "columns", table))
+    names = distinct_names([name for name, _ in columns], taken)
+    results = {name: column for name, (_, column) in zip(names, columns, strict=True)}
     if isinstance(table, Mapping):
         added = {k: it.as_objects() if isinstance(it, Labels) else it for k, it in results.items()}
         return {**table, **added}
@@ -53,12 +59,9 @@ def with_results(table: Any, network: Network, scores: Scores, typed: bool = Tru
 
 
 def _result_columns(
-    network: Network, scores: Scores, taken: Iterable[Any], as_text: list[str]
-) -> Results:
-    """P(NODE=STATE)... and best(NODE) for each target, then log_evidence and status.
-
-    A name that is `taken` by the table's own columns gets a number.
-    """
+    network: Network, scores: Scores, as_text: list[str]
+) -> list[tuple[str, Floats | Labels]]:
+    """P(NODE=STATE)... and best(NODE) for each target, then log_evidence and status."""
     unanswered = scores.impossible | scores.unsettled
     columns: list[tuple[str, Floats | Labels]] = []
     for target, probabilities in scores.items():
@@ -72,9 +75,7 @@ def _result_columns(
         log_evidence = np.where(scores.impossible, -np.inf, np.nan)
     answered = "approximate" if scores.approximate else "ok"
     status = Labels((answered, "impossible", "unsettled"), scores.impossible + 2 * scores.unsettled)
-    columns += [("log_evidence", log_evidence), ("status", status)]
-    names = distinct_names([name for name, _ in columns], taken)
-    return {name: column for name, (_, column) in zip(names, columns, strict=True)}
+    return [*columns, ("log_evidence", log_evidence), ("status", status)]
 
 
 def _in_own_type(states: tuple[str, ...]) -> Any:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InvalidArgument, InvalidNetwork
+from ..model.composite import require_plain
 from ..model.display import Displayed
 from ..model.network import Network
 from ..model.node import Node
@@ -89,6 +90,7 @@ class NaiveBayes(Displayed):
     @classmethod
     def from_network(cls, network: Network) -> "NaiveBayes":
         """A network in which one node is the only parent of all others. Its names are kept."""
+        require_plain(network)
         if not isinstance(network, Network) or not len(network):
             raise InvalidArgument(f"Give a Network with a class node, not {network!r}.")
         children = network.structure.children

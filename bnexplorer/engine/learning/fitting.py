@@ -11,6 +11,7 @@ from ..arrays import Bools, Floats
 from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..loopy.convergence import check_limits
+from ..model.composite import graph_of
 from ..model.network import Network
 from ..model.node import Node
 from ..model.recipe import Recipe
@@ -23,7 +24,7 @@ from .observations import Observations
 BYTES_TO_FIT_AN_ENTRY = 56
 
 _AT_ONCE = 500_000
-_TRUSTED_CASES = 1e4
+TRUSTED_CASES = 1e4
 """What a given row counts for at the start of EM, so that smoothing only fills its zeros."""
 
 OnIteration = Callable[[int, float], object]
@@ -57,7 +58,7 @@ class Fit:
     @property
     def unseen(self) -> dict[str, list[tuple[str, ...]]]:
         """By node, the combinations of parents' states that no case had. Their rows are uniform."""
-        network = self.network
+        network = graph_of(self.network)
         return {
             node.name: [
                 tuple(
@@ -109,21 +110,21 @@ def fit_tables(
     if (seen.states.min(axis=1, initial=0) >= 0)[list(informed)].all():
         return replace(found, network=tables(counts, recipe))
 
-    random, known = np.random.default_rng(seed), _told_apart(network, hidden)
+    random, known = np.random.default_rng(seed), told_apart(network, hidden)
     start = list(counts)
     for node, family in enumerate(structure.families):
         if unseen := {member for member in family if hidden[member]}:
             # A hidden node's states must start out different, or EM would keep them alike for ever.
             start[node] = 10 * random.exponential(size=counts[node].shape)
             if unseen <= known:
-                start[node] = _TRUSTED_CASES * network.nodes[node].table
+                start[node] = TRUSTED_CASES * network.nodes[node].table
     learned = tables(start, Recipe(alpha=alpha or 1.0))
     expect = Expectation(learned, seen.states, memory_limit, seen.weights)
     objective: list[float] = []
     gain = np.inf
     while len(objective) < recipe.max_iterations and gain >= tolerance:
         counts, log_likelihood = expect(learned)
-        objective.append(log_likelihood + _log_prior((learned.nodes[n] for n in informed), alpha))
+        objective.append(log_likelihood + log_prior((learned.nodes[n] for n in informed), alpha))
         learned = tables(counts, Recipe(alpha=alpha))
         gain = (objective[-1] - objective[-2]) / seen.cases if len(objective) > 1 else np.inf
         if progress:
@@ -136,7 +137,7 @@ def fit_tables(
     )
 
 
-def _told_apart(network: Network, hidden: Bools) -> set[int]:
+def told_apart(network: Network, hidden: Bools) -> set[int]:
     """The hidden nodes whose states the given tables give a meaning, by differing in a child."""
     return {
         parent
@@ -196,6 +197,6 @@ def _smoothed(
     return network.with_node(*learned)
 
 
-def _log_prior(nodes: Iterable[Node], alpha: float) -> float:
+def log_prior(nodes: Iterable[Node], alpha: float) -> float:
     """Of the Dirichlet distribution whose mode the smoothed counts are, up to a constant."""
     return fsum(alpha / len(n.states) * n.log_table.sum() for n in nodes) if alpha else 0.0

@@ -18,6 +18,7 @@ _MODULES = (
     "rejection",
     "weighting",
     "gibbs",
+    "particles",
 )
 METHODS: dict[str, Method] = {
     method.name: method for method in (import_module(f".{it}", __name__).METHOD for it in _MODULES)

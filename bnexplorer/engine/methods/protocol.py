@@ -56,6 +56,12 @@ class Snapshot:
     """Whether a finished answer can be wrong only through a loop."""
     problem = ""
     """Why the beliefs are no answer, whether or not the method has finished."""
+    slice: int | None = None
+    """That of a dynamic network, which the method has just dealt with."""
+
+    def reference(self, exact: Beliefs | None) -> Beliefs | None:
+        """What its beliefs are to be compared with."""
+        return exact
 
     def status(self, standing: Standing, label: Label) -> str:
         """What follows "step 3" in the status line."""
@@ -144,6 +150,7 @@ class Method:
     rows: Callable[..., Any] | None = None
     facts: Mapping[str, type] = field(default_factory=dict)
     is_exact: bool = False
+    is_for: Callable[[Network], bool] = lambda network: True
 
     def settings(self, given: Mapping[str, Any], use: str = "") -> dict[str, Any]:
         """Its own parameters, as given or by default. `use` is a flag that they must have."""

@@ -14,6 +14,7 @@ from ..arrays import Floats, log, log_sum_exp
 from ..errors import InvalidArgument, InvalidNetwork, TooLarge
 from ..exact import JunctionTree
 from ..text.numerals import parse_number
+from .composite import of_a_plain_network
 from .network import Network
 from .node import Node
 from .scales import Interval, Scale, settled, spelled_interval
@@ -24,6 +25,7 @@ MOST_ENTRIES = 5_000_000
 _MARGINAL_BYTES = 100_000_000
 
 
+@of_a_plain_network
 def add_node(
     network: Network, name: str, states: Iterable[object] = ("yes", "no"), **details: Any
 ) -> Network:
@@ -32,6 +34,7 @@ def add_node(
     return network.replace(nodes=[*network, Node(name, names, np.ones(len(names)), **details)])
 
 
+@of_a_plain_network
 def remove_node(network: Network, name: str) -> Network:
     """Its children's tables are averaged over it, as for `remove_arc`."""
     weights = _marginal(network, name)
@@ -39,6 +42,7 @@ def remove_node(network: Network, name: str) -> Network:
     return network.replace(nodes=[node for node in nodes if node.name != name])
 
 
+@of_a_plain_network
 def rename_node(network: Network, name: str, new_name: str) -> Network:
     if new_name != name and new_name in network:
         raise InvalidNetwork(f"Two nodes cannot both be named {new_name!r}.")
@@ -52,6 +56,7 @@ def rename_node(network: Network, name: str, new_name: str) -> Network:
     return network.replace(nodes=nodes)
 
 
+@of_a_plain_network
 def add_arc(network: Network, parent: str, child: str) -> Network:
     """Every state of the parent gets a copy of the child's rows, so no belief changes yet."""
     node, count = network[child], len(network[parent].states)
@@ -62,6 +67,7 @@ def add_arc(network: Network, parent: str, child: str) -> Network:
     return network.with_node(_with_weights(node, table, parents=[*node.parents, parent]))
 
 
+@of_a_plain_network
 def remove_arc(network: Network, parent: str, child: str) -> Network:
     """The child's rows are averaged, weighted by the parent's prior marginal."""
     if network[parent].name not in network[child].parents:
@@ -69,6 +75,7 @@ def remove_arc(network: Network, parent: str, child: str) -> Network:
     return network.with_node(_averaged(network[child], parent, _marginal(network, parent)))
 
 
+@of_a_plain_network
 def add_state(network: Network, name: str, state: str) -> Network:
     """The new state has probability zero, and its rows in the children are uniform."""
     node = network[name]
@@ -89,6 +96,7 @@ def add_state(network: Network, name: str, state: str) -> Network:
     )
 
 
+@of_a_plain_network
 def remove_state(network: Network, name: str, state: str) -> Network:
     """The other states share its probability in proportion; equally, where it had all of it."""
     node = network[name]
@@ -110,12 +118,14 @@ def remove_state(network: Network, name: str, state: str) -> Network:
     )
 
 
+@of_a_plain_network
 def rename_state(network: Network, name: str, state: str, new_state: str) -> Network:
     """A state keeps its numbers, unless the new name spells others. Its neighbours then follow."""
     node = network[name]
     return network.with_node(_relabelled(node, node.index(state), new_state))
 
 
+@of_a_plain_network
 def set_rows(network: Network, name: str, rows: Mapping[int, ArrayLike]) -> Network:
     """Rows of weights by number, counting the parents' states with the last parent fastest."""
     node = network[name]
@@ -130,6 +140,7 @@ def set_rows(network: Network, name: str, rows: Mapping[int, ArrayLike]) -> Netw
     return network.with_node(_with_weights(node, table.reshape(node.table.shape)))
 
 
+@of_a_plain_network
 def set_probability(
     network: Network, name: str, state: str, probability: float, given: Sequence[object] = ()
 ) -> Network:
@@ -142,6 +153,7 @@ def set_probability(
     return set_entry(network, name, row, node.index(state), probability)
 
 
+@of_a_plain_network
 def set_entry(network: Network, name: str, row: int, state: int, probability: float) -> Network:
     """As `set_probability`, with the row numbered as in `set_rows` and the state by position."""
     node = network[name]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -32,6 +32,8 @@ class Network(Displayed):
     name: str
     description: str
     recipe: Recipe | None = field(default=None, compare=False)
+    rolled: ClassVar[Any] = None
+    """The dynamic network that it was unrolled from, until it is changed."""
 
     def __init__(
         self,

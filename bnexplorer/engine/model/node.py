@@ -85,8 +85,8 @@ class Node(Displayed):
         fields = vars(self)
         fields.update(
             name=name,
-            states=_distinct_names(name, "state", states),
-            parents=_distinct_names(name, "parent", parents),
+            states=distinct_names(name, "state", states),
+            parents=distinct_names(name, "parent", parents),
             title=title,
             description=description,
             position=None if position is None else _point(name, position),
@@ -121,8 +121,8 @@ class Node(Displayed):
         >>> Node.from_rows("wet", ["no", "yes"], [[0.9, 0.1], [0.2, 0.8]], ["rain"]).table.tolist()
         [[0.9, 0.2], [0.1, 0.8]]
         """
-        states = _distinct_names(name, "state", states)
-        parents = _distinct_names(name, "parent", parents)
+        states = distinct_names(name, "state", states)
+        parents = distinct_names(name, "parent", parents)
         table = np.moveaxis(np.atleast_2d(_numbers(name, rows)), -1, 0)
         if len(table) != len(states) or (not parents and table.size > len(states)):
             raise InvalidNetwork(
@@ -372,7 +372,7 @@ class Node(Displayed):
             raise InvalidNetwork(f"Node {self.name!r}: {place} {fault}.")
 
 
-def _distinct_names(node: str, kind: str, given: Iterable[object]) -> tuple[str, ...]:
+def distinct_names(node: str, kind: str, given: Iterable[object]) -> tuple[str, ...]:
     if isinstance(given, str | set) or not hasattr(given, "__iter__"):
         raise InvalidNetwork(f"Node {node!r}: give the {kind}s as a list of names, not {given!r}.")
     names = tuple(map(str, given))

@@ -84,3 +84,14 @@ def signed(change: float) -> str:
     if isnan(change):
         return ""
     return f"{100 * change:+.1f} pt".replace("-", "\N{MINUS SIGN}") if abs(change) >= 5e-4 else "0"
+
+
+def utility(value: float, digits: int = 4) -> str:
+    """
+    >>> [utility(it) for it in (22.5, -1850, 18912.5, 1 / 3, 2.5e9, -0.0)]
+    ['22.5', '\N{MINUS SIGN}1,850', '18,912', '0.3333', '2.5e9', '0']
+    """
+    is_whole = 10 ** (digits - 1) <= abs(value) < 10 ** (digits + 3)
+    text = f"{value:,.0f}" if is_whole else f"{value + 0.0:,.{digits}g}"
+    mantissa, mark, power = text.partition("e")
+    return f"{mantissa}{mark}{power and int(power)}".replace("-", "\N{MINUS SIGN}")

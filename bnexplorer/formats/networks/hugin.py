@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from ...engine.decisions.model import AnyNode, Decision, DecisionNetwork, Utility
 from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.model.scales import spelled_interval
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text
 from ..parsing.braces import WORD, BraceText
+from ..parsing.choices import KINDS, kind_of, written_numbers
 from ..parsing.drafts import Draft, Drafts, uniform
 from ..parsing.families import filled, intervals, levels_details, unsupported
 from ..parsing.reading import Parsed, uniform_remarks
-from ..parsing.runs import point, written_rows
-from ..parsing.stand_ins import NOTE, Spelling, fitted, identifier, note_parts, restore, whole
+from ..parsing.runs import point
+from ..parsing.stand_ins import NOTE, Spelling, fitted_model, identifier, note_parts, restore, whole
 
 _POTENTIAL = re.compile(rf"\s*+potential\s*+\(\s*+({WORD})\s*+(?:\|([^()|]*+))?\)\s*+")
 _REFUSED = {
-    "decision": "a decision node",
-    "utility": "a utility node",
     "continuous": "a continuous node",
     "function": "a function node",
     "temporal": "a node of a dynamic network",
@@ -25,6 +25,7 @@ _REFUSED = {
 }
 _KEYWORDS = {
     *_REFUSED,
+    *KINDS,
     *("net", "class", "node", "discrete", "potential", "data", "states", "experience"),
     *("normal", "true", "false"),
 }
@@ -58,16 +59,18 @@ def read(data: bytes) -> Parsed:
         _add_table(source, block, draft)
     drafts.name = source.prose(header.fields.get("name")) or drafts.name
     drafts.description = source.prose(header.fields.get("HR_Desc"))
-    bare = [name for name, draft in drafts.nodes.items() if draft.numbers is uniform]
+    bare = [
+        name for name, draft in drafts.nodes.items() if draft.numbers is uniform and not draft.kind
+    ]
     note = "".join(source.prose(v) for key, v in header.fields.items() if key.startswith(NOTE))
     restore(drafts, note, lambda cause: source.error(cause, header.place))
     remarks = uniform_remarks(bare, "Hugin") + source.remarks()
     is_ours = _Y_AXIS in header.fields or source.text.startswith(_OUR_START)
-    return Parsed(drafts.network(), remarks=remarks, y_may_point_up=not is_ours)
+    return Parsed(drafts.model(), remarks=remarks, y_may_point_up=not is_ours)
 
 
-def write(network: Network) -> bytes:
-    plain, note = fitted(network, _SPELLING)
+def write(network: Network | DecisionNetwork) -> bytes:
+    plain, note = fitted_model(network, _SPELLING)
     header = _attributes(name=plain.name, HR_Desc=plain.description, **note_parts(note))
     header += _attributes(**{_Y_AXIS: "down"}) if any(node.position for node in plain) else []
     lines = [_OUR_START, *header, "}"]
@@ -75,7 +78,8 @@ def write(network: Network) -> bytes:
         lines += _written_node(node)
     for node in plain:
         given = f" | {' '.join(node.parents)}" if node.parents else ""
-        lines += [f"potential ({node.name}{given})", "{", f"  data = {_nested(node)};", "}"]
+        data = [] if isinstance(node, Decision) else [f"  data = {_nested(node)};"]
+        lines += [f"potential ({node.name}{given})", "{", *data, "}"]
     return "\n".join([*lines, ""]).encode()
 
 
@@ -83,7 +87,7 @@ def _node(source: BraceText, block: Block) -> Draft:
     words, fields = block.heading.split(), block.fields
     if words[:1] == ["discrete"]:
         del words[0]
-    if len(words) != 2 or words[0] != "node":
+    if len(words) != 2 or words[0] not in ("node", *KINDS):
         if len(words) > 1 and words[0] in _REFUSED:
             name = words[2] if words[1] == "node" and len(words) > 2 else words[1]
             cause = unsupported(source.name(name.rstrip(":"), block.place), _REFUSED[words[0]])
@@ -98,7 +102,7 @@ def _node(source: BraceText, block: Block) -> Draft:
     if not all(labels) or not labels:
         values = intervals(levels) if is_interval else levels
     states = filled(labels or values, values)
-    if len(fields) > 1:
+    if len(fields) > 1 or words[0] == "utility":
         details = {
             "title": source.prose(fields.get("label")),
             "description": source.prose(fields.get("HR_Desc")),
@@ -106,11 +110,16 @@ def _node(source: BraceText, block: Block) -> Draft:
         }
         if is_interval or fields.get("subtype", "").strip() == "number":
             details |= levels_details(levels, len(states), is_interval)
-    return Draft(source.name(words[1], block.place), states, block.place, details)
+    draft = Draft(source.name(words[1], block.place), states, block.place, details)
+    return draft.make(words[0]) if words[0] in KINDS else draft
 
 
 def _add_table(source: BraceText, block: Block, draft: Draft) -> None:
-    if "data" in block.fields:
+    if draft.kind == "decision":
+        return  # any data is a policy to start from
+    if draft.kind and "data" in block.fields:
+        draft.gains = block.fields["data"].replace("(", " ").replace(")", " ")
+    elif "data" in block.fields:
         text, draft.entry_place = table_text(source, block, "data")
         draft.numbers = [text]
     elif block.fields or block.blocks:
@@ -159,18 +168,20 @@ def _attributes(**texts: str) -> list[str]:
     return [line.replace("\n", "\\n") for line in lines]
 
 
-def _written_node(node: Node) -> Iterator[str]:
+def _written_node(node: AnyNode) -> Iterator[str]:
     states = " ".join(f'"{state}"' for state in node.states)
-    yield from (f"node {node.name}", "{", f"  states = ({states});")
+    yield from (f"{kind_of(node) or 'node'} {node.name}", "{")
+    yield from [f"  states = ({states});"] * (not isinstance(node, Utility))
     yield from _attributes(label=node.title, HR_Desc=node.description)
     if node.position:
         yield f"  position = ({int(node.position[0])} {int(node.position[1])});"
     yield "}"
 
 
-def _nested(node: Node) -> str:
-    groups = [f"({row})" for row in written_rows(node)]
-    for size in reversed(node.table.shape[1:]):
+def _nested(node: Node | Utility) -> str:
+    is_row = isinstance(node, Node) or not node.parents
+    groups = [f"({row})" if is_row else row for row in written_numbers(node)]
+    for size in reversed(node.table.shape[isinstance(node, Node) :]):
         parts = ["\n    ".join(groups[at : at + size]) for at in range(0, len(groups), size)]
         groups = [f"({part})" for part in parts]
     return groups[0]

@@ -34,11 +34,7 @@ _OTHER_NODE = re.compile(r"\s*+(?:define|node|param|bnet)\b")
 _FINDINGS = ("evidence", "value", "likelihood")
 _CONSTANTS = ("CONSTANT", "ASSUME")
 _TEXTS = (("title", "title"), ("comment", "description"))
-_REFUSED = {
-    "DECISION": "a decision node",
-    "UTILITY": "a utility node",
-    "DISCONNECTED": "a disconnected stub, which has no distribution",
-}
+_REFUSED = {"DISCONNECTED": "a disconnected stub, which has no distribution"}
 _BYTE = r"\\[0-9A-F]{2}"
 _ROUNDING = 1e-12
 _NO_VALUE = ("@imposs", "@undef", "*")
@@ -67,7 +63,7 @@ def read(data: bytes) -> Parsed:
         for parent in constants and constants.intersection(draft.parents):
             raise node.error(f"{node.name!r} has the constant {parent!r} as a parent", "parents")
         gapped += [repr(node.name)] * node.has_gaps
-        if node.fields.keys().isdisjoint(_FINDINGS):
+        if node.fields.keys().isdisjoint(_FINDINGS) or draft.kind == "utility":
             continue
         if finding := node.finding():
             findings[node.name] = finding
@@ -78,9 +74,11 @@ def read(data: bytes) -> Parsed:
             f"Rows of {listed(gapped)} are marked impossible or left empty. They are made uniform, "
             "which changes the beliefs if their parents' states can occur."
         )
-    bare = [name for name, draft in drafts.nodes.items() if draft.numbers is uniform]
+    bare = [
+        name for name, draft in drafts.nodes.items() if draft.numbers is uniform and not draft.kind
+    ]
     remarks += uniform_remarks(bare, "Netica") + source.remarks()
-    return Parsed(drafts.network(), findings, remarks)
+    return Parsed(drafts.model(), findings, remarks)
 
 
 def _only_net(source: BraceText) -> Block:
@@ -150,7 +148,7 @@ class NodeBlock:
 
     def draft(self, state_lists: dict[str, States]) -> Draft:
         source, block, fields = self.source, self.block, self.fields
-        if self.kind != "NATURE":
+        if self.kind not in ("NATURE", "DECISION", "UTILITY"):
             kind = _REFUSED.get(self.kind, f"of the kind {source.shown(self.kind)}")
             raise self.error(unsupported(self.name, kind))
         if "delays" in fields and fields["delays"].strip("(0,.) \t\n"):
@@ -158,7 +156,9 @@ class NodeBlock:
         spelled = fields.get("states", "")
         self.states = state_lists.get(spelled) or filled(self._state_names())
         state_lists[spelled] = self.states
-        self.states = self.states or self._unnamed_states()
+        is_utility = self.kind == "UTILITY"
+        if not is_utility or "levels" in fields:
+            self.states = self.states or self._unnamed_states()
         details: dict[str, Any] = {}
         if "levels" in fields:
             details = levels_details(self._words("levels"), len(self.states), self.binned)
@@ -170,7 +170,15 @@ class NodeBlock:
                 details["position"] = point([inner.fields["center"]])
         parents = tuple(self._words("parents"))
         draft = Draft(self.name, self.states, block.place, details, parents, uniform, block.place)
-        if "probs" in fields:
+        if self.kind == "DECISION":
+            return draft.make("decision")  # its table is only the policy that was last saved
+        if is_utility and "functable" in fields:
+            draft.gains = self._gains(details.pop("values", None))
+            details.pop("intervals", None)
+            return draft.make("utility")
+        if is_utility and "equation" not in fields:
+            raise self.error(f"The utility {self.name!r} has no table")
+        if "probs" in fields and not is_utility:
             text, draft.entry_place = table_text(source, block, "probs")
             if "@" in text or "*" in text:
                 text = self._without_gaps(text)
@@ -184,6 +192,13 @@ class NodeBlock:
             cause = f"{self.name!r} has an equation but no table. Have Netica build the table"
             raise self.error(cause, "equation")
         return draft
+
+    def _gains(self, levels: tuple[float, ...] | None) -> str:
+        """A discrete utility names its states, whose levels are the gains."""
+        table = self.fields["functable"].replace("(", " ").replace(")", " ")
+        words = self.source.names(table, self.block.place)
+        numbers = {word: levels[self._numbers[word]] for word in self._numbers} if levels else {}
+        return " ".join(str(numbers.get(word, word)) for word in words)
 
     def finding(self) -> Finding | None:
         """None if it cannot be understood."""

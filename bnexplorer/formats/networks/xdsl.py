@@ -1,15 +1,20 @@
 """XDSL, the format of GeNIe and SMILE."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from ...engine.arrays import Floats
+from ...engine.decisions.model import AnyNode
+from ...engine.model.composite import graph_of
 from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.oversight import check_in
+from ...engine.temporal.model import DynamicNetwork
+from ...scene import AnyNetwork
+from ..parsing.choices import KINDS, kind_of, written_numbers
 from ..parsing.drafts import Draft, Drafts, TableFault, TableRule, deterministic, numbers_in
 from ..parsing.families import (
     far_from_one,
@@ -21,16 +26,11 @@ from ..parsing.families import (
 )
 from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.reading import Parsed
-from ..parsing.runs import point, written_rows
-from ..parsing.stand_ins import NOTE, Point, Spelling, fitted, identifier, restore, whole
+from ..parsing.runs import point
+from ..parsing.stand_ins import NOTE, Point, Spelling, fitted_model, identifier, restore, whole
+from .xdsl_plates import Plate, placing, with_shared_parents, written_transitions
+from .xdsl_sums import SUMS, weigh_utilities, written_weights
 
-_REFUSED = {
-    "decision": "a decision node",
-    "utility": "a utility node",
-    "mau": "a utility node",
-    "equation": "a continuous equation node",
-}
-_DYNAMIC = "a node of a dynamic network"
 _HALF_WIDTH, _HALF_HEIGHT = 45, 25
 _GRID = 130, 90
 _STYLE = (
@@ -46,10 +46,12 @@ def read(data: bytes) -> Parsed:
         raise document.error(f"Expected <smile>, but found <{root.tag}>", root)
     drafts = Drafts(document)
     drafts.name = root.get("id", "")
-    for element in document.only(root, "nodes"):
-        drafts.add(_node(document, element))
-    for element in root.findall("dynamic/*"):
-        raise document.error(unsupported(element.get("id", ""), _DYNAMIC), element)
+    elements = [*document.only(root, "nodes")]
+    for element in elements:
+        if element.tag not in SUMS:
+            drafts.add(_node(document, element))
+    remarks = weigh_utilities(document, drafts, elements)
+    plate = Plate(document, drafts, elements, _node)
     for genie in root.findall("extensions/genie"):
         drafts.name = genie.get("name", drafts.name)
         drafts.description = genie.findtext("comment", "").strip()
@@ -59,22 +61,25 @@ def read(data: bytes) -> Parsed:
     holder = next((p for p in root.findall("properties/property") if p.get("id") == NOTE), root)
     note = "" if holder is root else holder.text or ""
     restore(drafts, note, lambda cause: document.error(cause, holder))
-    return Parsed(drafts.network(), remarks=document.remarks)
+    return Parsed(plate.around(drafts.model()), remarks=[*remarks, *document.remarks])
 
 
-def _node(document: Document, element: Element) -> Draft:
+def _node(document: Document, element: Element, own: Draft | None = None) -> Draft:
+    """`own` is the node whose table for later slices this is, with all that table's parents."""
     name, kind = element.get("id", ""), element.tag
-    if kind in _REFUSED or element.get("dynamic"):
-        raise document.error(unsupported(name, _REFUSED.get(kind, _DYNAMIC)), element)
+    if kind == "equation":
+        raise document.error(unsupported(name, "a continuous equation node"), element)
     labels = [state.get("id", "") for state in element.findall("state")]
-    states = tuple(labels)
+    states = own.states if own else tuple(labels)
     if not all(labels):
         states = filled(labels, intervals(element.findtext("intervals", "").split()))
-    parents = tuple(element.findtext("parents", "").split())
+    parents = own.parents if own else tuple(element.findtext("parents", "").split())
     edges = element.findtext("intervals", "").split()
     details = levels_details(edges, len(states), True) if edges else {}
     draft = Draft(name, states, element, details, parents)
-    if kind == "cpt":
+    if kind in KINDS:
+        draft.make(kind).gains = element.findtext("utilities")
+    elif kind == "cpt":
         draft.table_place = table = document.only(element, "probabilities")
         draft.numbers = [table.text or ""]
     elif kind == "deterministic":
@@ -146,21 +151,29 @@ def _weaker(draws: Floats) -> Floats:
     return tails
 
 
-def write(network: Network) -> bytes:
-    centres = _centres(network)
+def write(network: AnyNetwork) -> bytes:
+    centres = _centres(graph_of(network))
 
     def details(node: Node) -> dict[str, Any]:
         return {"title": node.title or node.name, "position": centres[node.name]} if centres else {}
 
     spelling = Spelling("XDSL", identifier, identifier, writable, details)
-    plain, note = fitted(network, spelling, parents_first=True)
+    is_dynamic = isinstance(network, DynamicNetwork)
+    whole = with_shared_parents(network) if isinstance(network, DynamicNetwork) else network
+    plain, note = fitted_model(whole, spelling, parents_first=True)
     lines = [DECLARATION, f'<smile version="1.0" id="{identifier(plain.name or "network")}">']
     if note:
         lines.append(f'<properties><property id="{NOTE}">{note}</property></properties>')
     lines.append("<nodes>")
     for node in plain:
-        lines += _definition(node)
-    lines += ["</nodes>", "<extensions>"]
+        lines += _definition(node, node.parents, placing(plain, node.name) if is_dynamic else "")
+    lines += [*written_weights(plain), "</nodes>"]
+    if is_dynamic:
+        lines.append(f'<dynamic numslices="{plain.slices}">')
+        for node, order, parents in written_transitions(plain):
+            lines += _definition(node, parents, f' order="{order}"', has_states=False)
+        lines.append("</dynamic>")
+    lines.append("<extensions>")
     lines.append(f'<genie version="1.0" app="bnexplorer" name="{escaped(plain.name)}">')
     lines += _comment(plain.description)
     for node in plain:
@@ -185,16 +198,21 @@ def _centres(network: Network) -> dict[str, Point]:
     return {name: (x + right, y + down) for name, (x, y) in centres.items()}
 
 
-def _definition(node: Node) -> Iterator[str]:
-    yield f'<cpt id="{node.name}">'
-    yield from (f'  <state id="{state}" />' for state in node.states)
-    if node.parents:
-        yield f"  <parents>{' '.join(node.parents)}</parents>"
-    yield f"  <probabilities>{' '.join(written_rows(node))}</probabilities>"
-    yield "</cpt>"
+def _definition(
+    node: AnyNode, parents: Sequence[str], attribute: str, has_states: bool = True
+) -> Iterator[str]:
+    tag = kind_of(node) or "cpt"
+    yield f'<{tag} id="{node.name}"{attribute}>'
+    if has_states and tag != "utility":
+        yield from (f'  <state id="{state}" />' for state in node.states)
+    if parents:
+        yield f"  <parents>{' '.join(parents)}</parents>"
+    if holder := {"cpt": "probabilities", "utility": "utilities"}.get(tag):
+        yield f"  <{holder}>{' '.join(written_numbers(node, weighted=False))}</{holder}>"
+    yield f"</{tag}>"
 
 
-def _appearance(node: Node) -> Iterator[str]:
+def _appearance(node: AnyNode) -> Iterator[str]:
     if node.position:
         x, y = map(int, node.position)
         box = f"{x - _HALF_WIDTH} {y - _HALF_HEIGHT} {x + _HALF_WIDTH} {y + _HALF_HEIGHT}"

@@ -5,15 +5,15 @@ from math import prod
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from ...engine.decisions.model import AnyNode, DecisionNetwork
 from ...engine.model.network import Network
-from ...engine.model.node import Node
+from ..parsing.choices import KINDS, kind_of, written_numbers
 from ..parsing.drafts import Draft, Drafts, TableRule, numbers_in
 from ..parsing.families import filled, unsupported
 from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.properties import observations, position_text, setting
 from ..parsing.reading import Parsed
-from ..parsing.runs import written_rows
-from ..parsing.stand_ins import NOTE, Spelling, fitted, restore, whole
+from ..parsing.stand_ins import NOTE, Spelling, fitted_model, restore, whole
 
 _CHANCE = ("nature", "chance", "discrete", "")
 # pgmpy fails on a property with a second equals sign, so prose gets the full-width one.
@@ -56,11 +56,11 @@ def read(data: bytes) -> Parsed:
             drafts.description = max(drafts.description, value, key=len)
     restore(drafts, note, lambda cause: document.error(cause, holder))
     findings = observations(drafts.nodes.values())
-    return Parsed(drafts.network(), findings, document.remarks)
+    return Parsed(drafts.model(), findings, document.remarks)
 
 
-def write(network: Network) -> bytes:
-    plain, note = fitted(network, _SPELLING)
+def write(network: Network | DecisionNetwork) -> bytes:
+    plain, note = fitted_model(network, _SPELLING)
     lines = [DECLARATION, '<BIF VERSION="0.3">', "<NETWORK>", f"<NAME>{escaped(plain.name)}</NAME>"]
     lines += _properties("", {"description": plain.description, NOTE: note})
     for node in plain:
@@ -68,15 +68,15 @@ def write(network: Network) -> bytes:
     for node in plain:
         lines += ["<DEFINITION>", f"  <FOR>{escaped(node.name)}</FOR>"]
         lines += [f"  <GIVEN>{escaped(parent)}</GIVEN>" for parent in node.parents]
-        rows = "\n".join(written_rows(node))
-        lines += [f"  <TABLE>{rows}</TABLE>", "</DEFINITION>"]
+        rows = "\n".join(written_numbers(node))
+        lines += [f"  <TABLE>{rows}</TABLE>"] * bool(rows) + ["</DEFINITION>"]
     return "\n".join([*lines, "</NETWORK>", "</BIF>", ""]).encode()
 
 
 def _variable(document: Document, element: Element) -> Draft:
     name = _text(document.only(element, "NAME"))
     kind = (element.get("TYPE") or element.findtext("TYPE", "")).strip().lower()
-    if kind not in _CHANCE:
+    if kind not in (*_CHANCE, *KINDS):
         raise document.error(unsupported(name, f"a {kind} node"), element)
     outcomes = element.findall("OUTCOME") or element.findall("VALUE")
     details: dict[str, Any] = {}
@@ -87,17 +87,25 @@ def _variable(document: Document, element: Element) -> Draft:
     states = filled([(outcome.text or "").strip() for outcome in outcomes])
     if "default" in details and details["default"] not in states:
         raise document.error(f"The default {details['default']!r} is no state of {name!r}", element)
-    return Draft(name, states, element, details)
+    draft = Draft(name, states, element, details)
+    return draft.make(kind) if kind in KINDS else draft
 
 
 def _add_table(document: Document, drafts: Drafts, element: Element, old: bool) -> None:
     name = _text(document.only(element, "FOR"))
     if element.find("ENTRY") is not None or element.find("DEFAULT") is not None:
         raise document.error(f"The table of {name!r} must be whole, in one <TABLE>", element)
-    table = document.only(element, "TABLE")
+    is_decision = name in drafts.nodes and drafts.nodes[name].kind == "decision"
+    table = element if is_decision else document.only(element, "TABLE")
+    parents = tuple([(given.text or "").strip() for given in element.findall("GIVEN")])
+    if is_decision and drafts.nodes[name].parents == parents:
+        return  # aGrUM may say it twice
     draft = drafts.awaiting_table(name, table)
-    draft.parents = tuple([(given.text or "").strip() for given in element.findall("GIVEN")])
-    draft.numbers = _own_state_slowest(table.text or "") if old else [table.text or ""]
+    draft.parents = parents
+    if draft.kind:
+        draft.gains = table.text
+    else:
+        draft.numbers = _own_state_slowest(table.text or "") if old else [table.text or ""]
 
 
 def _own_state_slowest(text: str) -> TableRule:
@@ -108,8 +116,8 @@ def _text(element: Element) -> str:
     return (element.text or "").strip()
 
 
-def _written_variable(node: Node) -> Iterator[str]:
-    yield '<VARIABLE TYPE="nature">'
+def _written_variable(node: AnyNode) -> Iterator[str]:
+    yield f'<VARIABLE TYPE="{kind_of(node) or "nature"}">'
     yield f"  <NAME>{escaped(node.name)}</NAME>"
     yield from (f"  <OUTCOME>{escaped(state)}</OUTCOME>" for state in node.states)
     position = position_text(node.position) if node.position else ""

@@ -14,6 +14,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...engine.arrays import Floats, starts
+from ...engine.decisions.model import AnyNode, DecisionNetwork, Utility, details, of_kind
 from ...engine.errors import FormatError, InvalidNetwork
 from ...engine.model.network import Network
 from ...engine.model.node import Node, scaled
@@ -21,6 +22,7 @@ from ...engine.model.recipe import Recipe
 from ...engine.model.structure import Structure
 from ...engine.text.phrases import miscounted
 from . import learned
+from .choices import KINDS, UTILITY_STATES, utilities_in
 from .families import (
     Census,
     States,
@@ -53,6 +55,7 @@ class Draft:
 
     details: further arguments for `Node`.
     entry_place: where an entry of the table is, if that cannot be told from `numbers`.
+    kind: "decision" or "utility", if it is no chance node. gains, weight: a utility's.
     """
 
     name: str
@@ -63,6 +66,15 @@ class Draft:
     numbers: list[str] | TableRule | None = None
     table_place: Whereabouts = None
     entry_place: Callable[[int], Whereabouts] | None = None
+    kind: str = ""
+    gains: str | None = None
+    weight: float = 1.0
+
+    def make(self, kind: str) -> "Draft":
+        """A decision or a utility, which stands among the others with a uniform table."""
+        self.kind, self.numbers = kind, uniform
+        self.states = UTILITY_STATES if kind == "utility" else self.states
+        return self
 
 
 class Drafts:
@@ -104,7 +116,8 @@ class Drafts:
         for draft in self.nodes.values():
             if draft.numbers is None:
                 raise self._lines.error(f"The variable {draft.name!r} has no table", draft.place)
-            shape = census.shape(draft.name, draft.parents, draft.table_place)
+            place = draft.place if draft.table_place is None else draft.table_place
+            shape = census.shape(draft.name, draft.parents, place)
             (ruled if callable(draft.numbers) else written).append((draft, shape))
         values = self._parsed(written)
         if ruled:
@@ -133,8 +146,34 @@ class Drafts:
             numbers = {name: number for number, name in enumerate(self.nodes)}
             parents = tuple(tuple(numbers[parent] for parent in node.parents) for node in nodes)
             last = nodes[max(Structure((1,) * len(nodes), parents).cycle())]
-            place = self.nodes[last.name].table_place
-            raise self._lines.error(str(cycle).removesuffix("."), place) from None
+            raise self.fault(self.nodes[last.name], cycle) from None
+
+    def model(self) -> Network | DecisionNetwork:
+        network = self.network()
+        if not any(draft.kind for draft in self.nodes.values()):
+            return network
+        for draft in self.nodes.values():
+            for parent in (it for it in draft.parents if self.nodes[it].kind == "utility"):
+                raise self.fault(
+                    draft, f"The utility {parent!r} cannot be a parent of {draft.name!r}"
+                )
+        nodes = map(self.node, self.nodes.values(), network)
+        return DecisionNetwork(nodes, self.name, self.description)
+
+    def node(self, draft: Draft, card: Node) -> AnyNode:
+        if draft.kind != "utility":
+            return of_kind(card, KINDS.get(draft.kind, Node))
+        try:
+            if draft.gains is None:
+                raise ValueError("there are no numbers")
+            table = utilities_in(draft.gains, card.table.shape[1:])
+            return Utility(card.name, table, card.parents, weight=draft.weight, **details(card))
+        except ValueError as cause:
+            raise self.fault(draft, f"In the utility {draft.name!r}, {cause}") from None
+
+    def fault(self, draft: Draft, cause: object) -> FormatError:
+        place = draft.place if draft.table_place is None else draft.table_place
+        return self._lines.error(str(cause).removesuffix("."), place)
 
     def _with_learned(self, node: Node) -> Node:
         try:

@@ -29,8 +29,8 @@ def at_line(line: int, cause: str) -> FormatError:
 
 
 def unsupported(name: str, kind: str) -> str:
-    """The cause for refusing a node, such as one of the kind "a decision node"."""
-    return f"{name!r} is {kind}. Only Bayesian networks of discrete chance nodes can be read"
+    """The cause for refusing a node, such as one of the kind "a continuous node"."""
+    return f"{name!r} is {kind}. Only discrete chance, decision and utility nodes can be read"
 
 
 _BYTES_TO_READ_AN_ENTRY = 48

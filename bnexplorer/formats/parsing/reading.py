@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...engine.model.network import Network
+from ...engine.model.composite import graph_of, regraphed
 from ...engine.text.phrases import listed
-from ...scene import Finding
+from ...scene import AnyNetwork, Finding
 
 
 class FormatWarning(UserWarning):
@@ -19,23 +19,24 @@ class Parsed:
     y_may_point_up: whether the programs that write this format disagree on the vertical axis.
     """
 
-    network: Network
+    network: AnyNetwork
     findings: Mapping[str, Finding] = field(default_factory=dict)
     remarks: Sequence[str] = ()
     y_may_point_up: bool = False
 
-    def upright(self) -> Network:
+    def upright(self) -> AnyNetwork:
         """The network to draw: where the axis is in doubt, most causes go above their effects."""
-        network = self.network
         if not self.y_may_point_up:
-            return network
+            return self.network
+        network = graph_of(self.network)
         heights = [node.position and node.position[1] for node in network]
         ends = [(heights[parent], heights[child]) for parent, child in network.structure.arcs]
         if sum((b < a) - (b > a) for a, b in ends if a is not None and b is not None) <= 0:
-            return network
+            return self.network
         placed = [(node, *node.position) for node in network if node.position]
         lowest = max(y for _, _, y in placed)
-        return network.with_node(*(n.replace(position=(x, lowest - y)) for n, x, y in placed))
+        turned = (node.replace(position=(x, lowest - y)) for node, x, y in placed)
+        return regraphed(self.network, network.with_node(*turned))
 
 
 def uniform_remarks(names: Sequence[str], program: str) -> list[str]:

@@ -16,6 +16,7 @@ from unicodedata import combining, normalize
 from urllib.parse import quote, unquote
 
 from ...engine.errors import FormatError
+from ...engine.model.composite import graph_of, regraphed
 from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.model.recipe import Recipe
@@ -127,6 +128,17 @@ def fitted(
     # Without double quotes, backslashes, spaces or equals signs, the note suits every format.
     text = quote(json.dumps(note, separators=(",", ":")), safe='"[]{}:,').replace('"', "'")
     return plain, text if note else ""
+
+
+def fitted_model(model: Any, spelling: Spelling, parents_first: bool = False) -> tuple[Any, str]:
+    """As `fitted`, for a network that may have decisions or slices."""
+    graph, note = fitted(graph_of(model), spelling, parents_first)
+    names = dict(zip(model.names, _distinct(model.names, spelling.node), strict=True))
+    refuse_underflow(
+        (it for it in getattr(model, "transitions", ()) if isinstance(it, Node)),
+        spelling.format_name,
+    )
+    return regraphed(model, graph, names), note
 
 
 def note_parts(note: str) -> dict[str, str]:

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from ...engine.errors import FormatError
-from ...engine.model.network import Network
-from ...scene import Model, Scene
+from ...engine.model.composite import graph_of
+from ...scene import AnyNetwork, Model, Scene
 from ..files import check_readable, check_size
 from .conversion import scene_entries, scene_from, shaped
 from .schema import FORMAT, VERSION, SceneFile
@@ -17,7 +17,7 @@ def read(data: bytes) -> Model:
     return read_scene(data).model
 
 
-def write(network: Network) -> bytes:
+def write(network: AnyNetwork) -> bytes:
     return write_scene(Scene(network))
 
 
@@ -48,8 +48,8 @@ def scene_in(entries: Any) -> Scene:
 
 def write_scene(scene: Scene, name_sample: bool = False) -> bytes:
     """A file holds its whole model, so that it outlives any change to the samples."""
-    if isinstance(scene.model, Network):
-        check_readable(scene.model)
+    if isinstance(scene.model, AnyNetwork):
+        check_readable(graph_of(scene.model))
     entries = {"format": FORMAT, "version": VERSION, **scene_entries(scene, name_sample)}
     content = json.dumps(entries, separators=(",", ":"), allow_nan=False).encode() + b"\n"
     check_size(len(content))

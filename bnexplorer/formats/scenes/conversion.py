@@ -9,8 +9,7 @@ import msgspec
 from ...engine.classifier import Smoothing
 from ...engine.errors import BNExplorerError, FormatError
 from ...engine.model.evidence import RuledOut
-from ...engine.model.network import Network
-from ...scene import Finding, Model, Scene
+from ...scene import AnyNetwork, Finding, Model, Scene
 from ...scene.lessons import Bookmark, bookmark
 from ..samples import find_sample
 from .models import model_entry, model_from
@@ -133,7 +132,7 @@ def _differences(scene: Scene, fresh: Scene, bulk: Bulk) -> dict[str, Any]:
 
 def _smoothing_from(entry: SmoothingEntry) -> Smoothing:
     fallback = _opening(entry.fallback).model if entry.fallback else None
-    if isinstance(fallback, Network):
+    if isinstance(fallback, AnyNetwork):
         raise FormatError("A fallback is counts or a classifier, not a network.")
     return replace(Smoothing(**msgspec.structs.asdict(entry)), fallback=fallback)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, field, inspect, structs
 
 from ...engine.analysis.interventions import with_interventions_named
+from ...engine.decisions import decide, value_of_information
 from ...engine.errors import (
     BNExplorerError,
     FormatError,
@@ -18,7 +19,7 @@ from ...engine.errors import (
 from ...engine.exact import JunctionTree
 from ...engine.methods import METHODS
 from ...scene import Scene
-from ...scene.lessons import FACTS, Bookmark, Kind, Lesson, Question, Step
+from ...scene.lessons import DECISION_FACTS, FACTS, Bookmark, Kind, Lesson, Question, Step
 from .. import read_model
 from ..parsing.text import decoded
 from ..samples import sample_folder
@@ -36,6 +37,7 @@ _NEEDS = {
     "separated": ("node", "other"),
     "choice": ("choices", "answer"),
 }
+_FACT_NEEDS = {"blanket": ("node",), "information": ("node", "other")}
 _ANSWERS: dict[str, tuple[type, str]] = {
     "number": (float, "a number"),
     "choice": (str, "one of the choices, in quotes"),
@@ -199,7 +201,7 @@ def _question(entry: _QuestionEntry, scene: Scene) -> Question:
             1 if key == "tolerance" else 1e300
         ):
             raise Fault(f'"{key}" cannot be {given[key]:g}. For 5%, write 0.05.', (key,))
-    for key in _NEEDS.get(entry.kind, ("node",) * (entry.fact == "blanket")):
+    for key in _NEEDS.get(entry.kind, _FACT_NEEDS.get(entry.fact, ())):
         if key not in given:
             raise FormatError(f'A question of kind "{entry.kind}" needs a "{key}".')
     for network in (scene.network(), reveal.network()):
@@ -241,7 +243,11 @@ def _check_answer(entry: _QuestionEntry, reveal: Scene) -> None:
 
 
 def _facts(scene: Scene, of_nodes: bool) -> list[str]:
-    facts = {**FACTS, **METHODS[scene.run.method].facts}
+    facts = {
+        **FACTS,
+        **METHODS[scene.run.method].facts,
+        **(DECISION_FACTS if scene.has_decisions else {}),
+    }
     return [name for name, kind in facts.items() if (kind is list) == of_nodes]
 
 
@@ -270,10 +276,14 @@ def _check_question(question: Question) -> None:
 
     with at("reveal"):
         _check_possible(question.reveal)
+        if question.fact == "information":
+            value_of_information(
+                question.reveal.model, question.node, question.other, question.reveal.findings
+            )
     known = [
         "answer",
         *["before", "exact"] * bool(question.state),
-        *_facts(question.reveal, of_nodes=False),
+        *(it for it in _facts(question.reveal, of_nodes=False) if it != "information"),
     ]
     for name in placeholders(question.then):
         if name not in known:
@@ -286,6 +296,13 @@ def _check_possible(scene: Scene) -> None:
     network = scene.network().do(scene.interventions)
     with at("findings"):
         try:
+            if scene.has_decisions:
+                decide(
+                    scene.model,
+                    scene.findings,
+                    do=scene.interventions,
+                    memory_limit=MEMORY_FOR_A_CHECK,
+                )
             JunctionTree(network, MEMORY_FOR_A_CHECK).log_evidence(scene.findings)
         except ImpossibleEvidence as error:
             raise with_interventions_named(

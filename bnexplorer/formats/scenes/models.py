@@ -1,14 +1,19 @@
 """Models to and from their entries in a scene."""
 
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.classifier import Counts, NaiveBayes
+from ...engine.decisions.model import AnyNode, Decision, Utility, simplest
+from ...engine.decisions.model import details as details_of
 from ...engine.errors import FormatError, unknown_name
+from ...engine.model.composite import graph_of
 from ...engine.model.network import Network
 from ...engine.model.node import Node
+from ...engine.temporal.model import DynamicNetwork
 from ...scene import Model
 from .. import limits
 from ..parsing.learned import scale_details
@@ -26,8 +31,11 @@ def model_entry(model: Model) -> ModelEntry:
         return ModelEntry(classifier=model_entry(model.to_network()).network)
     nodes = [_node_entry(node) for node in model]
     network = NetworkEntry(
-        name=model.name, description=model.description, nodes=nodes, recipe=model.recipe
+        name=model.name, description=model.description, nodes=nodes, recipe=graph_of(model).recipe
     )
+    if isinstance(model, DynamicNetwork):
+        network.slices, network.static = model.slices, [*model.static]
+        network.transitions = [*map(_node_entry, model.transitions)]
     return ModelEntry(network=network)
 
 
@@ -44,17 +52,33 @@ def model_from(entry: ModelEntry) -> Model:
     return _network_from(entry.network)
 
 
-def _network_from(entry: NetworkEntry) -> Network:
-    sizes = {node.name: len(node.states) for node in entry.nodes}
-    return Network(
-        [_node_from(node, sizes) for node in entry.nodes],
-        entry.name,
-        entry.description,
-        entry.recipe,
+def _network_from(entry: NetworkEntry) -> Any:
+    sizes = {node.name: len(node.states) or 1 for node in entry.nodes}
+    nodes = [_node_from(node, sizes) for node in entry.nodes]
+    if entry.slices is not None:
+        later = [_node_from(it, _with_earlier(sizes, it.parents)) for it in entry.transitions]
+        return DynamicNetwork(
+            nodes, later, entry.static, entry.slices, entry.name, entry.description
+        )
+    if entry.transitions or entry.static:
+        raise FormatError('A network with "transitions" or "static" nodes needs "slices".')
+    model = simplest(nodes, entry.name, entry.description)
+    return (
+        model.replace(recipe=entry.recipe) if entry.recipe and isinstance(model, Network) else model
     )
 
 
-def _node_entry(node: Node) -> NodeEntry:
+def _with_earlier(sizes: dict[str, int], parents: list[str]) -> dict[str, int]:
+    stems = {parent: parent.rpartition("[-")[0] for parent in parents}
+    return {parent: sizes[stem] for parent, stem in stems.items() if stem in sizes} | sizes
+
+
+def _node_entry(node: AnyNode) -> NodeEntry:
+    if not isinstance(node, Node):
+        own: dict[str, Any] = {"kind": "decision", "states": [*node.states]}
+        if isinstance(node, Utility):
+            own = {"kind": "utility", "table": node.table.ravel().tolist(), "weight": node.weight}
+        return NodeEntry(name=node.name, parents=[*node.parents], **own, **details_of(node))
     details = {key: getattr(node, key) for key in _DETAILS} | scale_details(node)
     entry = NodeEntry(name=node.name, states=[*node.states], parents=[*node.parents], **details)
     if node.underflows:
@@ -67,13 +91,20 @@ def _node_entry(node: Node) -> NodeEntry:
     return entry
 
 
-def _node_from(entry: NodeEntry, sizes: dict[str, int]) -> Node:
+def _node_from(entry: NodeEntry, sizes: dict[str, int]) -> AnyNode:
     name = entry.name
     if len(entry.parents) > limits.MAX_PARENTS:
         raise FormatError(f"Node {name!r} has over the limit of {limits.MAX_PARENTS} parents.")
     for parent in entry.parents:
         if parent not in sizes:
             raise unknown_name(f"Node {name!r} has the unknown parent {parent!r}", parent, sizes)
+    looks = {key: getattr(entry, key) for key in _DETAILS[:3]}
+    if entry.kind == "utility":
+        return Utility(name, entry.table or [], entry.parents, weight=entry.weight, **looks)
+    if not entry.states:
+        raise FormatError(f"Node {name!r} needs its states.")
+    if entry.kind == "decision":
+        return Decision(name, entry.states, entry.parents, **looks)
     if (entry.table is None) == (entry.log_table is None):
         raise FormatError(f"Node {name!r} needs a table or a log_table, and not both.")
     numbers = entry.table or [-np.inf if log is None else log for log in entry.log_table or ()]

@@ -1,8 +1,8 @@
 """Version 1 of the format, as types. A field that is left out has the default of its class."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, defstruct, field
+from msgspec import UNSET, Struct, UnsetType, defstruct, field
 
 from ...engine.model.recipe import Recipe
 from ...engine.smoothing import Rule
@@ -22,7 +22,7 @@ class NodeEntry(Entry, kw_only=True):
     """A table is flat, with the node's own state fastest and the first parent slowest."""
 
     name: str
-    states: Annotated[list[str], Meta(min_length=1)]
+    states: list[str] = field(default_factory=list)
     parents: list[str] = field(default_factory=list)
     table: list[float] | None = None
     log_table: list[float | None] | None = None
@@ -34,6 +34,8 @@ class NodeEntry(Entry, kw_only=True):
     intervals: list[str | None] | None = None
     values: list[float] | None = None
     counts: list[float] | None = None
+    kind: Literal["chance", "decision", "utility"] = "chance"
+    weight: float = 1.0
 
 
 class NetworkEntry(Entry, kw_only=True):
@@ -41,6 +43,9 @@ class NetworkEntry(Entry, kw_only=True):
     description: str = ""
     nodes: list[NodeEntry]
     recipe: Recipe | None = None
+    slices: int | None = None
+    transitions: list[NodeEntry] = field(default_factory=list)
+    static: list[str] = field(default_factory=list)
 
 
 class CountsEntry(Entry, kw_only=True):
@@ -109,6 +114,8 @@ class SceneEntry(BaselineEntry):
     explain: bool | UnsetType = UNSET
     joint: tuple[str, ...] | UnsetType = UNSET
     clique: int | UnsetType = UNSET
+    slice: int | UnsetType = UNSET
+    unrolled: bool | UnsetType = UNSET
     baseline: BaselineEntry | UnsetType = UNSET
     focus: str | UnsetType = UNSET
     reach: int | UnsetType = UNSET

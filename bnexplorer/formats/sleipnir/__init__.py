@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from ...engine.classifier import Counts, NaiveBayes
 from ...engine.errors import InvalidArgument
@@ -41,5 +42,5 @@ def read_fallback(data: bytes, path: FilePath, names: Sequence[str]) -> Counts |
     """From any model's file. Of a binary one it is the first model, with `names` in order."""
     if plain_name(path).endswith(".bin"):
         return read_named(lambda data: binary.read_all(data, names)[0], data, path)
-    model = read_model(data, os.fspath(path))
+    model: Any = read_model(data, os.fspath(path))
     return model if isinstance(model, Counts | NaiveBayes) else NaiveBayes.from_network(model)

@@ -7,9 +7,10 @@ import msgspec
 
 from ...drawing.cards import FONT, METRICS, label
 from ...drawing.layout import hub
+from ...engine.decisions import Utility
 from ...engine.model import edits
 from ...scene import MOST_REACH
-from ...scene.editing import edited, with_new_node
+from ...scene.editing import edited, with_arc, with_new_node
 from ...session import Part
 from ...session.answer import Answer
 from ...session.marks import marks_of, wedges_of
@@ -61,7 +62,10 @@ class Graph(Part):
             super().handle(action, **details)
 
     def on_mark(self, node: str, state: str, how: str) -> None:
-        self._controller.change(self._scene.marked(node, state, how))
+        if self._scene.kind(node) is Utility:
+            self._controller.select(node)
+        else:
+            self._controller.change(self._scene.marked(node, state, how))
 
     def on_select(self, node: str | None) -> None:
         if node is None:
@@ -95,18 +99,17 @@ class Graph(Part):
         self._controller.change(with_new_node(self._scene, self._corners, (left, top)))
 
     def on_connect(self, parent: str, child: str) -> None:
-        scene = edited(self._scene, lambda it: edits.add_arc(it, parent, child), self._corners)
+        scene = with_arc(self._scene, (parent, child), True, self._corners)
         self._controller.change(scene.selecting(child))
 
     def on_remove(self) -> None:
         scene, node, arc = self._scene, self._scene.view.selected, self._scene.view.arc
         if arc:
-            self._controller.change(
-                edited(scene, lambda it: edits.remove_arc(it, *arc), self._corners)
-            )
+            self._controller.change(with_arc(scene, arc, False, self._corners))
         elif node:
+            own = scene.unsliced(node)
             self._controller.change(
-                edited(scene, lambda it: edits.remove_node(it, node), self._corners)
+                edited(scene, lambda it: edits.remove_node(it, own), self._corners)
             )
 
     def on_tidy(self) -> None:
@@ -120,6 +123,7 @@ class Graph(Part):
             "subject": self._subjects,
             "metrics": asdict(METRICS),
             "font": FONT,
+            "fixed": bool(scene.view.focus or scene.dynamic),
             "scrolls": scene.view.focus is None and hub.scrolls(network.structure),
             "nodes": [{"name": node.name, "title": label(node)} for node in network],
             "cards": [
@@ -134,4 +138,5 @@ class Graph(Part):
 
 def _subject(answer: Answer) -> tuple[object, ...]:
     scene = answer.scene
-    return scene.origin.lineage, scene.view.focus, scene.view.reach, scene.view.lesson is None
+    view = scene.view
+    return scene.origin.lineage, view.focus, view.reach, view.unrolled, view.lesson is None

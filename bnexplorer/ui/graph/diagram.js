@@ -7,13 +7,14 @@ const DOT_REACH = 8
 
 export class Diagram {
   /** @param {Shown["drawing"]} drawing */
-  constructor({ edition, subject, metrics, font, nodes, cards, arcs, focus }) {
+  constructor({ edition, subject, metrics, font, nodes, cards, arcs, focus, fixed }) {
     this.edition = edition
     this.subject = subject
     this.metrics = metrics
     this.font = font
     this.nodes = nodes
     this.focus = focus
+    this.fixed = fixed
     this.cards = cards.map(({ box: [left, top, width, height], ...card }) => ({
       ...card,
       ...nodes[card.index],

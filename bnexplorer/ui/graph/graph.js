@@ -137,14 +137,14 @@ class Graph {
     const [x, y] = this.viewport.toDrawing(...pixel)
     const [width, height] = [this.diagram.cards[0]?.width ?? NEW_CARD.width, NEW_CARD.height]
     const [left, top] = this.diagram.freeCorner({ left: x - width / 2, top: y - height / 2, width, height })
-    this.viewport.fitted = false
+    this.viewport.fitted = this.diagram.fixed
     this.tell("add", { left, top })
   }
 
   grab(pixel) {
     const target = this.at(pixel)
     if (target?.dot) this.pointer.drawn = { from: target.card, to: this.viewport.toDrawing(...pixel) }
-    else this.held = this.diagram?.focus ? null : (target?.card ?? null)
+    else this.held = this.diagram?.fixed ? null : (target?.card ?? null)
   }
 
   drag(dx, dy) {

@@ -90,6 +90,9 @@ function paintCard({ diagram, scale, marks, pointer: { hovered }, colour, add, r
   const { index, left, top, right, bottom } = card
   const { padding, text_inset, title_height, font_size } = diagram.metrics
   const [sides, outline] = [{ left, top, right, bottom }, marks.outlines[index]]
+  const frame = marks.frames[index]
+  if (frame)
+    add("heads", { xs: frame.xs.map((x) => left + x), ys: frame.ys.map((y) => top + y), fill: colour(frame.fill) })
   add("cards", { ...sides, fill: colour("card"), stroke: colour(outline ?? "card-line"), weight: outline ? 2 : 1 })
   if (isDimmed) add("covers", { ...sides, fill: colour("veil"), stroke: colour("veil"), weight: 2 })
 
@@ -106,7 +109,7 @@ function paintCard({ diagram, scale, marks, pointer: { hovered }, colour, add, r
 /** @param {Brush} brush */
 function paintRows({ diagram, scale, marks, wedges, pointer: { hovered }, colour, add, readable }, card, rowSets) {
   const { stars, rings } = rowSets
-  const { text_inset, number_width, font_size, wedge_half_width: half, wedge_height } = diagram.metrics
+  const { text_inset, number_width, digit_width, font_size, wedge_half_width: half, wedge_height } = diagram.metrics
   card.states.forEach((name, state) => {
     const [row, at] = [diagram.row(card, state), card.first + state]
     const reach = (share) => row.left + share * (row.right - row.left)
@@ -131,7 +134,7 @@ function paintRows({ diagram, scale, marks, wedges, pointer: { hovered }, colour
       add("strokes", { xs: [from, from, end], ys: [y + 3, y, y], stroke: colour("ink"), weight: 1.2 * scale })
     }
     const [y, fill] = [(row.top + row.bottom) / 2 + 0.5, colour(["0", "✕"].includes(figure) ? "muted" : "ink")]
-    const room = row.right - row.left - 2 * text_inset - number_width + 4
+    const room = row.right - row.left - 2 * text_inset - Math.max(number_width - 4, digit_width * figure.length)
     const { text, shrink } = fitted((stars.has(at) ? "★ " : "") + name, "normal", diagram.font, room / font_size)
     add("states", { x: row.left + text_inset, y, text, fill, size: pixels(font_size * shrink * scale) })
     add("numbers", { x: row.right - text_inset, y, text: figure, fill, size: pixels(font_size * scale) })

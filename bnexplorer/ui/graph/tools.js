@@ -59,12 +59,13 @@ export class Tools {
 
   show(readable) {
     const {
-      diagram: { nodes, cards, focus },
+      diagram: { nodes, cards, focus, fixed },
       shown,
     } = this.graph
     const selected = nodes[shown.selected]
     this.tidy.hidden = !shown.untidy
-    this.narrow.hidden = !selected || nodes.length < FEWEST_TO_NARROW || selected.name === focus?.node
+    this.narrow.hidden =
+      !selected || (fixed && !focus ? cards : nodes).length < FEWEST_TO_NARROW || selected.name === focus?.node
     this.note.hidden = readable && cards.length > 0
     this.note.classList.toggle("empty", cards.length === 0)
     write(

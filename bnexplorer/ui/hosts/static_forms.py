@@ -10,6 +10,7 @@ import numpy as np
 from ...drawing.cliques import MOST_CLIQUES
 from ...engine.batch import Scores
 from ...engine.classifier import NaiveBayes
+from ...engine.decisions import DecisionNetwork
 from ...engine.errors import BNExplorerError
 from ...engine.exact import JunctionTree
 from ...engine.exact.ordering import BEST
@@ -17,6 +18,7 @@ from ...engine.methods import junction
 from ...engine.model.beliefs import Beliefs
 from ...engine.model.network import Network
 from ...engine.model.node import Node
+from ...engine.temporal.model import DynamicNetwork
 from ...engine.text.figures import probability, rough
 from ...engine.textbook import Elimination, Factor
 from ...scene import Scene
@@ -35,7 +37,7 @@ def bundle(value: object) -> dict[str, str]:
 
 
 @bundle.register
-def _(network: Network) -> dict[str, str]:
+def _(network: Network | DecisionNetwork | DynamicNetwork) -> dict[str, str]:
     try:
         return {"image/svg+xml": draw(network)} if len(network) <= MOST_DRAWN else {}
     except BNExplorerError:  # defaults that contradict each other

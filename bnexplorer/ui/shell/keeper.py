@@ -5,6 +5,8 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+import numpy as np
+
 from ...engine.errors import TooLarge
 from ...engine.text.phrases import counted
 from ...formats.scenes.links import read_link
@@ -158,7 +160,7 @@ def _work(scene: Scene) -> object:
 def _fingerprint(scene: Scene) -> int:
     """Work that began on another model, or on other numbers, must not pass for this one's."""
     total = crc32(ascii(scene.query.findings).encode())
-    for node in scene.network():
+    for node in scene.flat():
         total = crc32(ascii((node.name, node.states, node.parents)).encode(), total)
-        total = crc32(node.table.ravel().data, total)
+        total = crc32(np.ravel(getattr(node, "table", 0.0)).data, total)
     return total

@@ -68,6 +68,7 @@ export function render({ port, el }) {
     transport,
     lesson,
     graph: stage,
+    slices: stage,
     status: footer,
     alerts,
     keeper: unseen,

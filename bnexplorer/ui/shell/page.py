@@ -12,6 +12,7 @@ from ..tabs import TABS
 from .keeper import Keeper
 from .lesson import LessonPlayer
 from .menus import Opener, Share
+from .slices import SliceStrip
 from .status import Alerts, Status
 from .transport import Transport
 
@@ -62,6 +63,7 @@ WHOLE_PAGE: list[type[Part]] = [
     Transport,
     LessonPlayer,
     Graph,
+    SliceStrip,
     Alerts,
     Status,
     Keeper,

@@ -12,6 +12,8 @@ export function render({ port, el }) {
     error: h("span.range", {}, "2 standard errors"),
     exact: h("span.wedge", {}, "exact value"),
     baseline: h("span.tick", {}, "from the baseline"),
+    best: h("span", {}, "★ best option"),
+    temporal: h("span.temporal", {}, "from earlier slices"),
     explanation: h("span", {}, "★ most probable"),
   }
   const hint = h("span.hint.muted.clipped", { hidden: true }, "Click a state to observe it")

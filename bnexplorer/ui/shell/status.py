@@ -25,6 +25,8 @@ class Status(Part):
                 "error": answer.has_beliefs and getattr(answer.beliefs, "errors", None) is not None,
                 "exact": answer.approximate and answer.exact is not None,
                 "baseline": answer.baseline is not None,
+                "best": bool(answer.choices and answer.choices.options),
+                "temporal": bool(answer.scene.dynamic and answer.scene.dynamic.transitions),
                 "explanation": answer.explanation is not None,
             },
             "findings": len(answer.scene.findings) + len(answer.scene.interventions),

@@ -24,7 +24,7 @@ export function render({ port, el }) {
   let lastTick = 0
 
   watch(port, (shown) => {
-    const key = JSON.stringify([shown.method, shown.tooLarge])
+    const key = JSON.stringify([shown.method, shown.tooLarge, shown.methods.length])
     if (key !== methods.dataset.shown) refill(methods, methodButtons(port, shown))
     methods.dataset.shown = key
     reset.disabled = back.disabled = shown.atStart

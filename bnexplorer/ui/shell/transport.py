@@ -20,7 +20,7 @@ class Transport(Part):
         if moment and moment.length is not None:
             rounds = moment.length
         return {
-            "methods": [[it.name, it.title] for it in METHODS.values()],
+            "methods": [[it.name, it.title] for it in METHODS.values() if it.is_for(answer.uncut)],
             "method": scene.run.method,
             "tooLarge": answer.too_large,
             "atStart": not (moment and (moment.step or sent)),

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...drawing.cards import label
-from ...engine.text.figures import from_log, probability
+from ...engine.decisions import Utility
+from ...engine.text.figures import from_log, probability, utility
 from ...engine.text.tables import Table, Working
 from ...session.answer import Answer
 from ...session.parts import Tab
@@ -32,6 +33,9 @@ def describe_table(answer: Answer, page: TablePage) -> dict[str, Any]:
     network = answer.uncut
     node = network[page.node]
     parents = [network[name] for name in node.parents]
+    gains: Any = (
+        answer.scene.flat()[page.node].table if answer.scene.kind(page.node) is Utility else None
+    )
     known = answer.findings.observed | answer.inquiry.forced
     observed = [known.get(network.index(name)) for name in node.parents]
     sizes = [1 if axis in page.given else len(parent.states) for axis, parent in enumerate(parents)]
@@ -43,8 +47,8 @@ def describe_table(answer: Answer, page: TablePage) -> dict[str, Any]:
     rows = []
     for row in range(first, min(first + per_page, total)):
         states = [page.given.get(*pair) for pair in enumerate(np.unravel_index(row, sizes))]
-        values = node.table[:, *states].tolist()
-        texts = list(map(probability, values))
+        values = node.table[:, *states].tolist() if gains is None else [gains[*states].item()]
+        texts = list(map(probability if gains is None else utility, values))
         if node.underflows:
             for state, log in enumerate(node.log_table[:, *states].tolist()):
                 if values[state] < 1e-300 and log > -np.inf:
@@ -62,7 +66,8 @@ def describe_table(answer: Answer, page: TablePage) -> dict[str, Any]:
     return {
         "node": node.name,
         "title": label(node),
-        "states": node.states,
+        "isUtility": gains is not None,
+        "states": node.states if gains is None else ["utility"],
         "parents": [
             {"title": label(parent), "states": parent.states, "given": page.given.get(axis)}
             for axis, parent in enumerate(parents)

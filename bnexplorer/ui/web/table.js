@@ -4,18 +4,26 @@ import { choice, h, iconButton } from "./dom.js"
 import { send } from "./port.js"
 
 export function probabilityTable(port, table) {
-  const { node, title, parents, rows } = table
-  const given = parents.length ? ` | ${parents.map((parent) => parent.title).join(", ")}` : ""
+  const { node, parents, rows } = table
   return [
-    h("h3", {}, `P(${title}${given})`),
+    h("h3", {}, tableTitle(table)),
     table.long && filters(port, table),
     h(
       "div.scroller",
       { "data-key": `table ${node}` },
-      h("table", { "aria-label": "Probability table" }, parents.length ? conditional(table) : prior(table)),
+      h(
+        table.isUtility ? "table.unshaded" : "table",
+        { "aria-label": table.isUtility ? "Utility table" : "Probability table" },
+        parents.length ? conditional(table) : prior(table),
+      ),
     ),
     rows.some((row) => row.applies) && h("p.note.muted", {}, "Marked rows agree with the findings."),
   ]
+}
+
+export function tableTitle({ title, parents, isUtility }) {
+  const given = parents.map((parent) => parent.title).join(", ")
+  return isUtility ? title : `P(${title}${given && ` | ${given}`})`
 }
 
 function prior({ states, rows: [row] }) {

@@ -43,7 +43,7 @@ def course_from(text: str) -> tuple[Library, dict[str, Diagram]]:
 
 
 def _laid_out(scene: Scene) -> tuple[str, object]:
-    network = drawable(scene.network())
+    network = drawable(scene)
     drawn = tidy_diagram(scene, network)
     content = [*drawn.boxes.items()], [*drawn.routes.items()], drawn.scale
     return diagram_name(scene, network), content

@@ -7,6 +7,7 @@ import numpy as np
 
 from ....drawing.cards import label
 from ....engine.arrays import Floats
+from ....engine.decisions import Utility
 from ....engine.text.figures import percent, signed
 from ....session.answer import Answer, Keep
 from ..tables import WorkingTab, node_choices
@@ -91,6 +92,10 @@ class BeliefsTab(WorkingTab):
         """Places in the flat array of all states."""
         nodes = answer.network.nodes
         wanted = [self._filter in f"{node.name}\n{node.title}".casefold() for node in nodes]
+        wanted = [
+            it and answer.scene.kind(node.name) is not Utility
+            for it, node in zip(wanted, nodes, strict=True)
+        ]
         places = np.flatnonzero(np.array(wanted, dtype=bool)[owners])
         keys = {"belief": beliefs, "difference": None if differences is None else abs(differences)}
         if self._sort == "node":

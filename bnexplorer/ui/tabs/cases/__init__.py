@@ -55,6 +55,10 @@ class CasesTab(Tab):
 
     def describe(self, answer: Answer) -> dict[str, Any]:
         cases, network = self._controller.cases, answer.uncut
+        if answer.scene.dynamic or answer.scene.has_decisions:
+            command = "decide" if answer.scene.has_decisions else "track"
+            refusal = f"For a table with this model, run “bnexplorer {command} MODEL TABLE”."
+            return {"limit": 0, "refusal": refusal}
         if cases is None:
             host = self._controller.host
             return {"limit": host.upload_limit, "refusal": "" if host.reads_tables else NO_TABLES}

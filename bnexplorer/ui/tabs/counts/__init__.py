@@ -106,7 +106,7 @@ class CountsTab(Tab):
     def on_download(self, suffix: str) -> None:
         scene = self._scene
         model = scene.model
-        assert not isinstance(model, Network)
+        assert isinstance(model, Counts | NaiveBayes)
         if suffix == ".bin":
             self.download(suffix, lambda: write_models(scene.query.smoothing.classifier(model)))
         elif suffix == ".bif":

@@ -6,18 +6,32 @@ from typing import Any
 
 import numpy as np
 
-from ....engine.analysis.influence import sensitivity
-from ....engine.arrays import Floats
+from ....engine.decisions.model import AnyNode, Decision, Utility, changed
 from ....engine.errors import InvalidArgument
 from ....engine.model import edits
 from ....engine.model.network import Network
-from ....formats import write_network
+from ....engine.model.node import Node
+from ....engine.temporal.model import at
+from ....engine.text.numerals import parse_number
+from ....formats import holds, write_network
 from ....formats.networks import python
-from ....scene.editing import as_placed, edited, unused_name, with_new_node
+from ....scene import Scene
+from ....scene.editing import (
+    as_placed,
+    edited,
+    over_time,
+    remodelled,
+    unused_name,
+    with_arc,
+    with_kind,
+    with_new_node,
+    with_numbers,
+)
 from ....session.answer import Answer, Keep
 from ....session.wording import title
 from ..tables import TableTab
 from .pasting import placed
+from .sweep import Sweep, sweep, with_entry, with_gains
 
 FORMATS = {
     ".bif": "BIF",
@@ -27,8 +41,7 @@ FORMATS = {
     ".json": "JSON",
     ".py": "Python",
 }
-MOST_LINES = 5
-SENSITIVITY_POINTS = (1 - np.cos(np.linspace(0, np.pi, 61))) / 2
+KINDS = {"Chance": Node, "Decision": Decision, "Utility": Utility}
 
 
 class EditTab(TableTab):
@@ -38,77 +51,108 @@ class EditTab(TableTab):
     styles = ("web/tab.css", "web/chart.css")
 
     @staticmethod
-    def work(answer: Answer, keep: Keep) -> Floats | None:
-        """How a belief follows the chosen entry."""
-        scene, node, entry = answer.scene, answer.scene.view.selected, answer.scene.view.entry
-        if not (node and entry) or answer.exact is None or len(answer.uncut[node].states) < 2:
-            return None
-        return sensitivity(
-            lambda x: edits.set_entry(answer.uncut, node, *entry, x).do(scene.interventions),
-            scene.view.other or node,
-            scene.findings,
-            SENSITIVITY_POINTS,
-            answer.inquiry.memory_limit,
-        )
+    def work(answer: Answer, keep: Keep) -> Sweep | None:
+        return sweep(answer)
 
     def describe(self, answer: Answer) -> dict[str, Any]:
         network, scene = answer.uncut, answer.scene
         if scene.view.arc:
             return {"arc": scene.view.arc, "ends": [*map(answer.label, scene.view.arc)]}
         if scene.view.selected is None:
-            return {"title": title(answer), "formats": FORMATS, "isEmpty": not len(network)}
-        node = network[scene.view.selected]
+            formats = {it: words for it, words in FORMATS.items() if holds(it, scene.whole())}
+            shown = {"title": title(answer), "formats": formats, "isEmpty": not len(network)}
+            return shown | {"isDynamic": bool(scene.dynamic)}
+        node, kind = network[scene.view.selected], scene.kind(scene.view.selected)
+        own = scene.whole()[scene.unsliced(node.name)]
+        is_special = bool(scene.dynamic or scene.has_decisions)
         return {
             "node": node.name,
-            "nodeTitle": node.title,
+            "name": own.name,
+            "nodeTitle": own.title,
+            "kind": is_special and next(words for words, it in KINDS.items() if it is kind),
+            "weight": getattr(own, "weight", None),
+            "repeats": scene.dynamic and own.name not in scene.dynamic.static,
+            "serves": _serves(scene, node.name),
             "states": node.states,
             "parents": [[name, answer.label(name)] for name in node.parents],
-            "nodes": [[name, answer.label(name)] for name in network.names],
-            "table": self.table(answer, node.name),
+            "nodes": _possible_parents(answer, node.name),
+            "table": None if kind is Decision else self.table(answer, node.name),
             "entry": scene.view.entry,
-            "target": scene.view.other or node.name,
-            "xs": SENSITIVITY_POINTS.tolist(),
-            "curve": _curve(answer, scene.view.other or node.name),
+            "sweep": answer.work and answer.work._asdict(),
         }
+
+    def on_add_kind(self, kind: str) -> None:
+        scene = with_new_node(self._scene, self._corners)
+        self._controller.change(with_kind(scene, scene.view.selected or "", KINDS[kind], None))
+
+    def on_kind(self, node: str, kind: str) -> None:
+        self._controller.change(with_kind(self._scene, node, KINDS[kind], self._corners))
+
+    def on_over_time(self) -> None:
+        self._controller.change(over_time(self._scene))
+
+    def on_repeat(self, node: str, repeats: bool) -> None:
+        scene, own = self._scene, self._scene.unsliced(node)
+        if model := scene.dynamic:
+            static = {*model.static} - {own} if repeats else {*model.static, own}
+            if not repeats and any(
+                own in (it.name, *(model.lagged(p)[0] for p in it.parents if model.lagged(p)[1]))
+                for it in model.transitions
+            ):
+                raise InvalidArgument("Remove its arcs over time first.")
+            scene = remodelled(scene, model := model.replace(static=static))
+            self._controller.change(scene.selecting(model.named(own, scene.view.slice)))
+
+    def on_weight(self, node: str, text: str) -> None:
+        scene, own = self._scene, self._scene.unsliced(node)
+        if (weight := parse_number(text.strip().replace(",", "."))) is None:
+            raise InvalidArgument("The weight must be a number.")
+        first = changed(
+            scene.flat()[scene.dynamic.named(own, 0) if scene.dynamic else own], weight=weight
+        )
+        self._controller.change(remodelled(scene, with_numbers(scene, first)))
 
     def on_add_node(self) -> None:
         self._controller.change(with_new_node(self._scene, self._corners))
 
     def on_remove_node(self, node: str) -> None:
-        self.edit(lambda network: edits.remove_node(network, node))
+        self.edit(edits.remove_node, node)
 
     def on_rename(self, node: str, name: str) -> None:
-        self.edit(
-            lambda it: edits.rename_node(it, node, name.strip()), renamed={node: name.strip()}
-        )
-        self._controller.renamed[node] = name.strip()
+        own, name = self._scene.unsliced(node), name.strip()
+        self.edit(edits.rename_node, node, name, renamed={own: name})
+        self._controller.renamed[node] = name + node[len(own) :]
 
     def on_retitle(self, node: str, text: str) -> None:
-        self.edit(lambda network: network.with_node(network[node].replace(title=text.strip())))
+        self.edit(lambda it, own: it.with_node(it[own].replace(title=text.strip())), node)
 
     def on_name_network(self, name: str) -> None:
         scene = edited(self._scene, lambda network: network.replace(name=name.strip()))
         self._controller.change(scene.changed(title=""))
 
     def on_add_state(self, node: str) -> None:
-        self.edit(lambda it: edits.add_state(it, node, unused_name("state", it[node].states)))
+        self.edit(edits.add_state, node, unused_name("state", self._scene.network()[node].states))
 
     def on_remove_state(self, node: str, state: str) -> None:
-        self.edit(lambda network: edits.remove_state(network, node, state))
+        self.edit(edits.remove_state, node, state)
 
     def on_rename_state(self, node: str, state: str, name: str) -> None:
         if not name.strip():
             raise InvalidArgument("A state needs a name.")
-        self.edit(lambda network: edits.rename_state(network, node, state, name.strip()))
+        self.edit(edits.rename_state, node, state, name.strip())
 
     def on_add_arc(self, parent: str, child: str) -> None:
-        self.edit(lambda network: edits.add_arc(network, parent, child))
+        self._controller.change(with_arc(self._scene, (parent, child), True, self._corners))
 
     def on_remove_arc(self, parent: str, child: str) -> None:
-        self.edit(lambda network: edits.remove_arc(network, parent, child))
+        self._controller.change(with_arc(self._scene, (parent, child), False, self._corners))
 
     def on_rows(self, node: str, rows: list[tuple[int, list[float]]]) -> None:
-        self.edit(lambda network: edits.set_rows(network, node, dict(rows)))
+        scene = self._scene
+        if scene.kind(node) is Utility:
+            self._put(with_gains(scene, node, {row: gain for row, (gain,) in rows}))
+        else:
+            self._put(edits.set_rows(scene.network(), node, dict(rows))[node])
 
     def on_paste(self, node: str, text: str, row: int, column: int) -> None:
         """The script marks any row that does not add up, and sends the others as if typed."""
@@ -138,32 +182,52 @@ class EditTab(TableTab):
         # From where the drag began, so that passing through 1 does not forget the others' shares.
         history = self._controller.history
         start = history.earlier[-1] if history.continues(gesture) else self._scene
-        self.edit(lambda _: edits.set_entry(start.network(), node, row, state, value), gesture)
+        self._put(with_entry(start, node, (row, state), value), gesture)
 
     def on_noisy_or(self, node: str, effect: str, causes: list[Any], leak: float) -> None:
         chosen = {parent: (state, strength) for parent, state, strength in causes}
-        self.edit(lambda network: edits.noisy_or(network, node, effect, chosen, leak))
+        self._put(edits.noisy_or(self._scene.network(), node, effect, chosen, leak)[node])
 
     def on_download(self, suffix: str) -> None:
         answer = self._controller.solve_now()
         write = python.write if suffix == ".py" else lambda it: write_network(it, suffix)
         self.download(suffix, lambda: write(as_placed(answer.scene, answer.corners)))
 
-    def edit(self, edit: Callable[[Network], Network], gesture: object = None, **more: Any) -> None:
-        self._controller.change(edited(self._scene, edit, self._corners, **more), gesture)
+    def edit(self, edit: Callable[..., Network], node: str, *given: Any, **more: Any) -> None:
+        """Of the graph, and so of the node in every slice."""
+        own = self._scene.unsliced(node)
+        scene = edited(self._scene, lambda graph: edit(graph, own, *given), self._corners, **more)
+        self._controller.change(scene)
+
+    def _put(self, node: AnyNode, gesture: object = None) -> None:
+        self._controller.change(remodelled(self._scene, with_numbers(self._scene, node)), gesture)
 
 
-def _curve(answer: Answer, target: str) -> list[dict[str, Any]] | None:
-    lines = answer.work
-    if lines is None:
-        return None
-    ranges = np.ptp(np.nan_to_num(lines), axis=1)
-    shown = [0] if len(lines) == 2 else sorted(np.argsort(-ranges, kind="stable")[:MOST_LINES])
-    states = answer.network[target].states
-    return [
-        {
-            "name": states[at],
-            "values": [None if np.isnan(p) else p for p in lines[at]],
-        }
-        for at in shown
+def _possible_parents(answer: Answer, child: str) -> list[list[str]]:
+    scene, network = answer.scene, answer.uncut
+    if (model := scene.dynamic) is None:
+        return [[it, answer.label(it)] for it in network.names if scene.kind(it) is not Utility]
+    index, own = model.split(child)[1], [it for it in model if not isinstance(it, Utility)]
+    now = [model.named(it.name, model.slices - 1 if index is None else index) for it in own]
+    repeated = [it for it in own if it.name not in model.static and index is not None]
+    had = network[child].parents
+    earlier = [it for it in repeated if at(it.name, (index or 0) - 1) not in had]
+    return [[name, answer.label(name)] for name in now] + [
+        [at(it.name, -1), f"{it.title or it.name}, a slice before"] for it in earlier
     ]
+
+
+def _serves(scene: Scene, name: str) -> str:
+    """Which slices share the table on show."""
+    own, index = scene.dynamic.split(name) if scene.dynamic else (name, None)
+    if scene.dynamic is None or index is None:
+        return ""
+    orders = [
+        0,
+        *(scene.dynamic.order_of(it) for it in scene.dynamic.transitions if it.name == own),
+    ]
+    first, later = max(it for it in orders if it <= index), [it for it in orders if it > index]
+    if not later:
+        return f"This table serves all slices{f' from {first} on' * bool(first)}."
+    span = f"slice {first}" if later[0] == first + 1 else f"slices {first} to {later[0] - 1}"
+    return f"This table serves {span}. Go to slice {later[0]} for the next."

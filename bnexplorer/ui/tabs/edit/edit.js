@@ -1,9 +1,12 @@
-import { choice, fill, h, iconButton, note, onSlide, refill, singly } from "../../web/dom.js"
+import { choice, fill, h, iconButton, note, onSlide, refill, segments, singly } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 import { lineChart } from "../../web/chart.js"
 import { onDownloads } from "../../web/files.js"
 import { Grid } from "./grid.js"
 import { noisyOr } from "./noisy_or.js"
+
+const KINDS = { Chance: "Chance", Decision: "Decision", Utility: "Utility" }
+const TIMES = { true: "Each slice", false: "Once" }
 
 export const symbol = "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4"
 
@@ -32,15 +35,14 @@ export function render({ port, el }) {
     port,
     (next) => {
       shown = next
-      const { node, nodeTitle, states, parents, nodes, table, entry, arc, title, isEmpty } = shown
-      part(head, [node, nodeTitle, states, parents, nodes, arc, title, isEmpty], () =>
-        node ? nodeForm(port, shown) : arc ? arcForm(port, shown) : networkForm(port, shown),
-      )
+      const { table, entry, sweep, ...form } = shown
+      const { node, states, parents, arc } = form
+      part(head, form, () => (node ? nodeForm(port, shown) : arc ? arcForm(port, shown) : networkForm(port, shown)))
       grid.show(table, entry)
       part(
         helper,
         [node, states, table?.parents],
-        () => states?.length === 2 && parents.length > 0 && noisyOr(port, shown),
+        () => table && states.length === 2 && parents.length > 0 && noisyOr(port, shown),
       )
       part(
         foot,
@@ -54,9 +56,11 @@ export function render({ port, el }) {
           ),
       )
       const row = table?.rows.find(({ number }) => number === entry?.[0])
-      slider.hidden = !row || states.length < 2
+      slider.hidden = !(row && sweep)
       if (slider.hidden) return
-      if (!held()) range.value = row.values[entry[1]]
+      const [min, max] = [sweep.xs[0], sweep.xs.at(-1)]
+      const step = 10 ** (Math.floor(Math.log10(max - min)) - 3)
+      if (!held()) Object.assign(range, { min: Math.floor(min / step) * step, max, step, value: row.values[entry[1]] })
       refill(curve, sensitivity(port, shown, row))
     },
     el,
@@ -76,7 +80,8 @@ function field(label, value, changed, placeholder) {
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function networkForm(port, { title, formats, isEmpty }) {
+function networkForm(port, { title, formats, isEmpty, isDynamic }) {
+  const add = (label, kind) => h("button.outlined", { onclick: () => send(port, "add_kind", { kind }) }, label)
   return [
     h(
       "label.setting",
@@ -90,6 +95,18 @@ function networkForm(port, { title, formats, isEmpty }) {
       h("li", {}, "Double-click the background to add a node there."),
       h("li", {}, "Drag from the dot under a card to another card to draw an arc."),
       h("li", {}, "Click a title to edit the node, or an arc to remove it."),
+    ),
+    h(
+      "details",
+      { "data-key": "kinds" },
+      h("summary", {}, "Decisions and time"),
+      h(
+        "p.buttons",
+        {},
+        add("Add a decision", "Decision"),
+        add("Add a utility", "Utility"),
+        !isDynamic && h("button.outlined", { onclick: singly(() => send(port, "over_time")) }, "Repeat over time"),
+      ),
     ),
     !isEmpty && [
       h("h3", {}, "Download"),
@@ -127,7 +144,7 @@ function arcForm(port, { arc: [parent, child], ends }) {
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
+function nodeForm(port, { node, name, nodeTitle, kind, weight, repeats, serves, states, parents, nodes }) {
   const tell = (action, details) => send(port, action, { node, ...details })
   const stateRow = (state, at) =>
     h(
@@ -162,7 +179,7 @@ function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
       "label.setting",
       {},
       "Name",
-      field("Name", node, (name) => tell("rename", { name })),
+      field("Name", name, (name) => tell("rename", { name })),
     ),
     h(
       "label.setting",
@@ -170,24 +187,52 @@ function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
       "Title",
       field("Title", nodeTitle, (text) => tell("retitle", { text }), "The same"),
     ),
-    h(
-      "div.setting.list",
-      {},
-      h("span", {}, "States"),
+    kind &&
       h(
-        "div",
+        "div.setting",
         {},
-        states.map(stateRow),
-        h("button.link", { onclick: () => tell("add_state"), "data-key": "add state" }, "Add a state"),
+        "Kind",
+        segments("Kind", KINDS, kind, (other) => other !== kind && tell("kind", { kind: other })),
       ),
-    ),
+    repeats !== null &&
+      h(
+        "div.setting",
+        {},
+        "Time",
+        segments(
+          "Time",
+          TIMES,
+          `${repeats}`,
+          (it) => it !== `${repeats}` && tell("repeat", { repeats: it === "true" }),
+        ),
+      ),
+    kind === "Utility" &&
+      h(
+        "label.setting",
+        {},
+        "Weight",
+        field("Weight", `${weight}`, (text) => tell("weight", { text })),
+      ),
+    kind !== "Utility" &&
+      h(
+        "div.setting.list",
+        {},
+        h("span", {}, kind === "Decision" ? "Options" : "States"),
+        h(
+          "div",
+          {},
+          states.map(stateRow),
+          h("button.link", { onclick: () => tell("add_state"), "data-key": "add state" }, "Add a state"),
+        ),
+      ),
     (parents.length > 0 || candidates.length > 0) &&
       h(
         "div.setting.list",
         {},
-        h("span", {}, "Parents"),
+        h("span", {}, kind === "Decision" ? "Knows" : "Parents"),
         h("div", {}, parents.map(parentRow), candidates.length > 0 && addParent),
       ),
+    kind === "Decision" ? note("It also knows all that earlier decisions knew or chose.") : serves && note(serves),
   ]
 }
 
@@ -195,28 +240,30 @@ function nodeForm(port, { node, nodeTitle, states, parents, nodes }) {
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function sensitivity(port, { states, nodes, entry, target, xs, curve }, row) {
+function sensitivity(port, { states, entry, table, sweep: { xs, targets, target, lines, is_worth, flips } }, row) {
   const given = row.given.length ? ` | ${row.given.join(", ")}` : ""
   return [
-    h(
-      "label.setting",
-      {},
-      "Effect on",
-      choice("Effect on", nodes, target, (target) => send(port, "target", { target })),
-    ),
-    curve
+    targets.length > 0 &&
+      h(
+        "label.setting",
+        {},
+        "Effect on",
+        choice("Effect on", targets, target, (target) => send(port, "target", { target })),
+      ),
+    lines
       ? lineChart(port, {
-          label: "Belief by the chosen entry",
-          percent: true,
+          label: is_worth ? "Worth by the chosen entry" : "Belief by the chosen entry",
+          percent: !is_worth,
           xs,
-          ticks: [
-            [0, "0"],
-            [1, "1"],
-          ],
-          xLabel: `P(${states[entry[1]]}${given})`.slice(0, 44),
+          ticks: [xs[0], xs.at(-1)].map((x) => [x, `${Number(x.toPrecision(4))}`]),
+          xLabel: (table.isUtility ? `Utility of ${row.given.join(", ")}` : `P(${states[entry[1]]}${given})`).slice(
+            0,
+            44,
+          ),
           marker: row.values[entry[1]],
-          lines: curve.map((line, at) => ({ ...line, colour: `series-${at}` })),
+          lines: lines.map((line, at) => ({ ...line, colour: `series-${at}` })),
         })
       : note("The curve needs exact beliefs, which these findings or this network do not allow."),
+    flips && h("p.told", {}, flips),
   ]
 }

@@ -2,7 +2,7 @@
 
 import { fill, h, note, refill } from "../../web/dom.js"
 import { send } from "../../web/port.js"
-import { filters } from "../../web/table.js"
+import { filters, tableTitle } from "../../web/table.js"
 
 const ROUNDING = 0.0101
 
@@ -39,15 +39,17 @@ export class Grid {
   }
 
   build(shape) {
-    const { title, states, parents, rows } = this.table
+    const { states, parents, rows, isUtility } = this.table
     this.shape = shape
     this.rows = rows.map(({ number, given }) => {
       const row = { number, problem: h("td.problem", { colspan: parents.length + states.length }) }
       row.cells = states.map((state, column) =>
         h("input", {
           type: "text",
-          inputmode: "decimal",
-          "aria-label": `P(${[state, given.join(", ")].filter(Boolean).join(" | ")})`,
+          inputmode: !isUtility && "decimal", // a phone's number pad has no minus
+          "aria-label": isUtility
+            ? `U(${given.join(", ")})`
+            : `P(${[state, given.join(", ")].filter(Boolean).join(" | ")})`,
           onfocus: ({ target }) => {
             target.select()
             send(this.port, "entry", { row: number, state: column })
@@ -73,7 +75,7 @@ export class Grid {
     this.note = h("p.note.at-fault", { hidden: true })
     refill(
       this.element,
-      h("h3", {}, `P(${title}${parents.length ? ` | ${parents.map((parent) => parent.title).join(", ")}` : ""})`),
+      h("h3", {}, tableTitle(this.table)),
       this.table.long && filters(this.port, this.table),
       h(
         "div.scroller",
@@ -101,7 +103,7 @@ export class Grid {
 
   reset(row, typed = []) {
     row.cells.forEach((cell, state) => {
-      const text = String(Number(row.values[state].toPrecision(4)))
+      const text = String(Number(row.values[state].toPrecision(this.table.isUtility ? 10 : 4)))
       const selected = cell.matches(":focus") && cell.selectionEnd - cell.selectionStart === cell.value.length
       cell.value = cell.dataset.rounded = text === "1" && row.values[state] < 1 ? row.values[state] : text
       cell.value = typed[state] ?? cell.value
@@ -112,13 +114,15 @@ export class Grid {
 
   /** Cells that were not touched keep all their digits. */
   numbers(row) {
-    return row.cells.map(({ value, dataset }, state) => (value === dataset.rounded ? row.values[state] : parsed(value)))
+    return row.cells.map(({ value, dataset }, state) =>
+      value === dataset.rounded ? row.values[state] : this.parsed(value),
+    )
   }
 
   /** Marks what is wrong with a row, and says whether it is right. */
   check(row, rounding = ROUNDING) {
     const numbers = this.numbers(row)
-    const problem = problemOf(numbers, rounding)
+    const problem = this.problemOf(numbers, rounding)
     row.cells.forEach((cell, state) =>
       cell.setAttribute("aria-invalid", problem !== null && !(numbers[state] >= 0 && numbers[state] <= 1)),
     )
@@ -136,6 +140,16 @@ export class Grid {
       )
     else this.unfinished.delete(this.keyOf(row))
     return !problem
+  }
+
+  problemOf(numbers, rounding = ROUNDING) {
+    if (!this.table.isUtility) return problemOf(numbers, rounding)
+    return Number.isNaN(numbers[0]) ? "Type a number, such as -1500 or 2.5. " : null
+  }
+
+  /** A utility's 1,500 could be a fraction or thousands. */
+  parsed(text) {
+    return this.table.isUtility && /[1-9]\d*,\d{3}\b/.test(text) ? NaN : parsed(text.replace("−", "-"))
   }
 
   typed(row, column) {
@@ -185,8 +199,8 @@ export class Grid {
         number,
         values.map((value, at) => value ?? (values.length === 2 ? 1 - values[1 - at] : NaN)),
       ])
-    const bad = beyond.find(([, numbers]) => problemOf(numbers))
-    const problem = refusal ?? (bad && `Row ${bad[0] + 1}, on another page: ${problemOf(bad[1])}`)
+    const bad = beyond.find(([, numbers]) => this.problemOf(numbers))
+    const problem = refusal ?? (bad && `Row ${bad[0] + 1}, on another page: ${this.problemOf(bad[1])}`)
     this.note.hidden = !problem
     fill(this.note, problem)
     if (problem) return

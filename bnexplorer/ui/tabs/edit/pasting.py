@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....cases.names import UNKNOWN, Names
+from ....engine.decisions.model import VALUE
 from ....engine.errors import InvalidArgument
 from ....engine.model.node import Node
 from ....engine.text.numerals import parse_number, without_percent
@@ -25,6 +26,10 @@ def placed(
 ) -> Placed:
     """Headings and labels decide, if any. Otherwise the block fills `rows` from `column` on."""
     lines = _cells(text)
+    if node.states == (VALUE,) and (doubtful := re.search(r"[1-9]\d*,\d{3}\b", text)):
+        raise InvalidArgument(
+            f"“{doubtful[0]}” could be thousands or a fraction. Leave the comma out."
+        )
     head = lines[0]
     labels = _label_columns(lines, node, parents)
     states = [_state(node, cell) for cell in head[labels:]]

@@ -6,24 +6,25 @@ import numpy as np
 
 from ....drawing.cards import label
 from ....drawing.diagram import Diagram
+from ....engine.decisions import Utility
 from ....engine.methods import STEPPED
 from ....engine.model.beliefs import Beliefs
-from ....engine.model.network import Network
 from ....engine.model.node import Node
 from ....engine.model.scales import spelled_interval
-from ....engine.text.figures import percent
+from ....engine.text.figures import UNKNOWN, percent, utility
 from ....engine.text.phrases import counted
-from ....scene import Lens, Scene
+from ....scene import AnyNetwork, Lens, Scene
 from ....session.answer import Answer, Emphasis, Keep
 from ....session.wording import title
-from ..tables import TableTab
-from . import arithmetic, relations
+from ..tables import TableTab, WorkingTab
+from . import arithmetic, choosing, history, relations
 
 ROOMY_SCALE = 1.0
 
 
-class NodeTab(TableTab):
+class NodeTab(TableTab, WorkingTab):
     name = "node"
+    styles = ("web/tab.css", "web/chart.css")
 
     _typed: tuple[str, str, str] | None = None
     """The node, the text that was last typed for it, and the state which that gave."""
@@ -32,11 +33,15 @@ class NodeTab(TableTab):
     def opens_first(scene: Scene, diagram: Diagram | None) -> bool:
         """Beside a graph with room to spare."""
         is_roomy = diagram is not None and (diagram.scale >= ROOMY_SCALE or bool(scene.view.focus))
-        return is_roomy and isinstance(scene.model, Network)
+        return bool(scene.dynamic) or (is_roomy and isinstance(scene.model, AnyNetwork))
 
     @staticmethod
     def work(answer: Answer, keep: Keep) -> Any:
         view, inquiry = answer.scene.view, answer.inquiry
+        if answer.scene.dynamic and "filtered" not in inquiry.worked_out:
+            inquiry.worked_out["filtered"] = history.filtered(answer)
+        if (name := view.selected) and answer.scene.kind(name) is not Node:
+            return keep((inquiry, name), lambda: choosing.reasons(answer, name))
         if view.arc or (view.selected and view.lens == "messages"):
             return arithmetic.workings(answer)
         if view.selected is None or view.lens == "table":
@@ -50,9 +55,35 @@ class NodeTab(TableTab):
         return relations.emphasis(answer, answer.work) if is_shown else None
 
     def describe(self, answer: Answer) -> dict[str, Any]:
-        network, scene = answer.uncut, answer.scene
-        if scene.view.arc:
-            return _arc(answer, scene.view.arc)
+        if answer.scene.view.arc:
+            return _arc(answer, answer.scene.view.arc)
+        over_time = history.describe_history(answer, answer.inquiry.worked_out.get("filtered"))
+        return self._subject_of(answer) | {"history": over_time}
+
+    def on_slice(self, index: int) -> None:
+        self._controller.show(self._scene.at_slice(index))
+
+    def _choice(self, answer: Answer, name: str) -> dict[str, Any]:
+        shown, found = _node(answer, name), answer.work
+        options = answer.choices.options.get(name, {}) if answer.choices else {}
+        worth = [utility(options[it]) if it in options else UNKNOWN for it in shown["states"]]
+        chosen = [{**it, "method": "Chosen"} for it in shown["beliefs"][:1]]
+        is_utility = answer.scene.kind(name) is Utility
+        return shown | {
+            "states": None if is_utility else shown["states"],
+            "beliefs": [{"method": "Worth", "texts": worth}, *chosen],
+            "choice": {
+                "table": self.table(answer, name) if is_utility else None,
+                "working": self.working(found.working if found else [], (answer.inquiry, name)),
+                "information": found and choosing.describe_reasons(answer, found),
+            },
+        }
+
+    def _subject_of(self, answer: Answer) -> dict[str, Any]:
+        scene = answer.scene
+        network = scene.dynamic.graph if scene.dynamic else answer.uncut
+        if scene.view.selected and scene.kind(scene.view.selected) is not Node:
+            return self._choice(answer, scene.view.selected)
         if scene.view.selected:
             node, text, state = self._typed or ("", "", "")
             is_typed = node == scene.view.selected and scene.findings.get(node) == state
@@ -63,6 +94,7 @@ class NodeTab(TableTab):
             return _node(answer, scene.view.selected) | view
         arcs = counted(len(network.structure.arcs), "arc")
         loops = "with loops" if network.structure.has_loop else "no loops"
+        loops = f"in {counted(scene.dynamic.slices, 'slice')}" if scene.dynamic else loops
         return {
             "title": title(answer),
             "summary": f"{counted(len(network), 'node')}, {arcs}, {loops}",
@@ -147,6 +179,7 @@ def _arc(answer: Answer, arc: tuple[str, str]) -> dict[str, Any]:
         "title": "Messages on an arc",
         "ends": [[name, answer.label(name)] for name in arc],
         "cut": arc[1] in answer.scene.interventions,
+        "isIdle": answer.scene.kind(arc[1]) is not Node,
         "impossible": answer.impossible is not None,
         "view": answer.work and arithmetic.describe_arc(answer, answer.work),
     }

@@ -31,7 +31,7 @@ def workings(answer: Answer) -> Workings | ArcWorkings | None:
     parent, child = view.arc or (view.selected or "", None)
     own = Workings(_messages(answer), answer.findings, parent)
     own.pi_sums  # noqa: B018 (slow for a large table, so not left to the event loop)
-    if child is None or child in answer.scene.interventions:
+    if child is None or parent not in answer.network[child].parents:
         return None if child else own
     below = Workings(_messages(answer), answer.findings, child)
     return ArcWorkings(own, below, below.lambda_sums(parent))

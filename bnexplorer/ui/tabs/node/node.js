@@ -1,9 +1,11 @@
 import { fill, h, meaning, note, refill, segments } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 import { arcArithmetic, nodeArithmetic } from "./arithmetic.js"
-import { independence, influence } from "./relations.js"
+import { independence, influence, ranked } from "./relations.js"
 import { NumberFinding, SoftEvidence } from "./findings.js"
+import { lineChart } from "../../web/chart.js"
 import { probabilityTable } from "../../web/table.js"
+import { working } from "../../web/working.js"
 
 const LENSES = { table: "Table", messages: "Messages", independence: "Independence", influence: "Influence" }
 
@@ -23,13 +25,57 @@ export function render({ port, el }) {
         shown.summary && h("p.summary.muted", {}, shown.summary),
         shown.description && h("p", {}, shown.description),
         shown.states && beliefs(port, shown),
+        shown.history && history(port, shown.history),
       )
       number.show(shown)
-      soft.show(shown)
-      refill(below, shown.ends ? arc(port, shown) : shown.states ? lens(port, shown) : tip())
+      soft.show(shown.choice ? { ...shown, states: null } : shown)
+      const view = shown.ends ? arc : shown.choice ? choosing : shown.states ? lens : tip
+      refill(below, view(port, shown))
     },
     el,
   )
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]["history"]} shown
+ */
+function history(port, { heading, xs, lines, at, isFiltered }) {
+  const pick = (index) => send(port, "slice", { index })
+  const ticks = [...new Set([0, xs.length >> 1, Math.max(xs.length - 1, 1)])].map((index) => [index, `${index}`])
+  return [
+    lineChart(port, {
+      label: "Belief by slice",
+      heading,
+      percent: true,
+      xLabel: "slice",
+      xs,
+      ticks,
+      lines,
+      marker: at,
+      pick,
+    }),
+    isFiltered && note("Filtered uses the findings so far. Smoothed, as on the cards, uses later ones too."),
+  ]
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]} shown
+ */
+function choosing(port, { impossible, choice: { table, working: blocks, information } }) {
+  return [
+    table && probabilityTable(port, table),
+    impossible && contradiction(),
+    h("div.spaced", {}, working(port, blocks)),
+    information && [
+      h("h3", {}, "Worth finding out first"),
+      information.rows.length
+        ? information.rows.map((row) => ranked(port, row))
+        : note("Nothing more that could be seen would change this choice."),
+      information.note && note(information.note),
+    ],
+  ]
 }
 
 function tip() {
@@ -80,7 +126,9 @@ function contradiction() {
  * @param {Port<"node">} port
  * @param {Shown["node"]} shown
  */
-function noMessages(port, { impossible, cut }) {
+function noMessages(port, { impossible, cut, isIdle }) {
+  if (isIdle)
+    return h("p.muted", {}, "An arc into a decision says what is known then, and one into a utility what counts.")
   if (cut) return h("p.muted", {}, "The child is forced, so this arc is cut and carries no messages.")
   if (impossible) return contradiction()
   return [
@@ -93,7 +141,7 @@ function noMessages(port, { impossible, cut }) {
  * @param {Port<"node">} port
  * @param {Shown["node"]} shown
  */
-function beliefs(port, { name, states, ranges, observed, forced, weights, beliefs: columns }) {
+function beliefs(port, { name, states, ranges, observed, forced, weights, beliefs: columns, choice }) {
   const row = (state, index) => {
     const mark = (selector, how, pressed, label, content) =>
       h(
@@ -117,7 +165,7 @@ function beliefs(port, { name, states, ranges, observed, forced, weights, belief
           "button.state",
           null,
           index === observed,
-          `Observe ${state}`,
+          `${choice ? "Take" : "Observe"} ${state}`,
           h("span.clipped", {}, state, ranges[index] && h("small.muted", {}, ` ${ranges[index]}`)),
         ),
       ),
@@ -126,7 +174,7 @@ function beliefs(port, { name, states, ranges, observed, forced, weights, belief
         "td.marks",
         {},
         mark("button.out", "rule out", weights?.[index] === 0, `Rule out ${state}`, "not"),
-        mark("button.force", "force", index === forced, `Force ${state}`, "do"),
+        !choice && mark("button.force", "force", index === forced, `Force ${state}`, "do"),
       ),
     )
   }
@@ -136,7 +184,7 @@ function beliefs(port, { name, states, ranges, observed, forced, weights, belief
     h(
       "tr",
       {},
-      h("th", {}, "Belief"),
+      h("th", {}, choice ? "Option" : "Belief"),
       columns.map(({ method }) => h("th.number", {}, method)),
       h("td.marks"),
     ),

@@ -63,28 +63,29 @@ export function independence(port, { separated, blanket, choices, other, paths, 
  */
 export function influence(port, shown) {
   if (!shown) return h("p.muted", {}, "This needs exact inference, and the network is too large for that here.")
-  const ranked = ({ node, label, share, figure, detail }) =>
-    h(
-      "div.ranked",
-      { style: `--share: ${100 * share}%` },
-      nodeButton(port, node, label),
-      h("span.number", {}, figure),
-      h("i"),
-      detail && h("small.muted", {}, detail),
-    )
+  const row = (it) => ranked(port, it)
   return [
     h("h3", {}, "How far each finding moved it"),
     shown.effects.length
-      ? [shown.effects.map(ranked), note("The exact probability that moves when this finding alone is left out.")]
+      ? [shown.effects.map(row), note("The exact probability that moves when this finding alone is left out.")]
       : note("There are no findings yet."),
     h("h3", {}, "What would tell most next"),
     shown.information.length
-      ? [
-          shown.information.map(ranked),
-          note(`Mutual information, out of the ${shown.uncertainty} bits still uncertain.`),
-        ]
+      ? [shown.information.map(row), note(`Mutual information, out of the ${shown.uncertainty} bits still uncertain.`)]
       : note("No further observation would tell it anything."),
   ]
+}
+
+/** @param {Port<"node">} port */
+export function ranked(port, { node, label, share, figure, detail = "" }) {
+  return h(
+    "div.ranked",
+    { style: `--share: ${100 * share}%` },
+    nodeButton(port, node, label),
+    h("span.number", {}, figure),
+    h("i"),
+    detail && h("small.muted", {}, detail),
+  )
 }
 
 /** @param {Port<"node">} port */

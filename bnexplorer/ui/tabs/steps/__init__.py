@@ -5,6 +5,7 @@ from typing import Any
 from ....engine.methods import METHODS
 from ....engine.methods.elimination import EliminationSnapshot
 from ....engine.methods.junction import JunctionSnapshot
+from ....engine.methods.particles import ParticleSnapshot
 from ....engine.methods.sampling import SamplingSnapshot
 from ....engine.text.tables import Working
 from ....scene import Scene
@@ -54,6 +55,11 @@ class StepsTab(WorkingTab):
             "problem": answer.problem,
             "working": self.working(working, (moment, scene.view.clique)),
         }
+        if isinstance(snapshot, ParticleSnapshot):
+            stops = [{"samples": 10**power, "step": None} for power in range(2, 6)]
+            return shown | {
+                "sampling": {"seed": settings["seed"], "drawn": snapshot.count, "stops": stops}
+            }
         if isinstance(snapshot, SamplingSnapshot):
             return shown | {"sampling": _sampling(snapshot, settings), "chart": answer.work}
         ordering = {

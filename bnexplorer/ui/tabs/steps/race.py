@@ -14,7 +14,7 @@ from ....session.timeline import furthest
 MOST_NODES = 300
 """On a larger network only the chosen sampler is charted, as the others would hold it up."""
 
-SAMPLERS = [name for name, method in METHODS.items() if "samples" in method.settings({})]
+SAMPLERS = ["rejection", "weighting", "gibbs"]
 STOPS = [10, 50, *(digit * 10**power for power in range(2, 6) for digit in range(1, 10))]
 
 

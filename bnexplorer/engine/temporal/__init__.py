@@ -1,0 +1,1 @@
+"""Dynamic networks: nodes that repeat over slices of time."""
