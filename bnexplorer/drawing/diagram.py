@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..engine.arrays import Floats
 from ..engine.model.network import Network
 from .graphs import neighbourhood
 from .layout import SCREEN, Layout, Room, layout
@@ -16,6 +17,7 @@ from .layout.saved_places import apart, saved_boxes
 
 ROOM_FOR_A_HEAD = 24
 CLEARANCE = 9
+SLICE_GAP = 40
 MOST_CHECKS = 30_000
 """Of an arrow against a card. In larger diagrams, direct arrows pass behind cards."""
 
@@ -95,7 +97,8 @@ def diagram(
     The whole is arranged as its nodes' positions say, if those are of any use.
     """
     structure = network.structure
-    if focus is None and nodes is None and (saved := saved_boxes(network, room)) is not None:
+    arranged = _slices_in_a_row if network.rolled else saved_boxes
+    if focus is None and nodes is None and (saved := arranged(network, room)) is not None:
         boxes = dict(enumerate(map(Box._make, saved.tolist())))
         direct = _direct_routes(boxes, structure.arcs)
         return Diagram(boxes, direct, Layout(saved, [], room).scale)
@@ -106,6 +109,21 @@ def diagram(
     )
     arcs = [ends for ends in structure.arcs if ends[0] in boxes and ends[1] in boxes]
     return Diagram(boxes, dict(zip(arcs, drawn.routes, strict=True)), drawn.scale)
+
+
+def _slices_in_a_row(network: Network, room: Room) -> Floats:
+    """Each is arranged like the last, whose titles are the widest. Static nodes come first."""
+    model = network.rolled
+    places = [
+        network.indices(model.named(it, at) for it in model.names) for at in range(model.slices)
+    ]
+    last = sorted(places[-1])
+    one = layout(network, last, (room[0] // 4, room[1])).boxes[np.searchsorted(last, places[-1])]
+    stride = (one[:, 0] + one[:, 2]).max(initial=0) - one[:, 0].min(initial=0) + SLICE_GAP
+    boxes = np.zeros((len(network), 4))
+    for at in reversed(range(model.slices)):
+        boxes[list(places[at])] = one + np.array([at * stride, 0, 0, 0])
+    return boxes
 
 
 def _direct_routes(

@@ -123,7 +123,7 @@ class Marks:
     def add_tag(self, card: Box, words: str, tone: str) -> None:
         """On the card's top edge."""
         width = 5.6 * len(words) + 12
-        tag = Box(card.right - width - 4, card.top - 10.5, width, 14)
+        tag = Box(card.right - width + 3, card.top - 10.5, width, 14)
         self.boxes.append(box_shape(tag, tone))
         self.labels.append(label_shape(tag.centre[0], tag.top + 7.5, words, 10, "surface"))
 

@@ -14,12 +14,12 @@ def add_choices(marks: Marks, answer: Answer) -> None:
         kind, rows = scene.kind(node.name), range(first, first + len(node.states))
         if kind is Utility:
             expected = choices.expected.get(node.name) if choices else None
-            marks.add_frame(number, card, "utility", is_pointed=True)
+            marks.add_frame(number, card, "utility-frame", is_pointed=True)
             marks.shares[first] = 0
             marks.figures[first] = UNKNOWN if expected is None else utility(expected)
             marks.stars = [row for row in marks.stars if row != first]
         elif kind is Decision:
-            marks.add_frame(number, card, "decision", is_pointed=False)
+            marks.add_frame(number, card, "decision-frame", is_pointed=False)
             options = choices.options.get(node.name, {}) if choices else {}
             best = choices.best.always_best(node.name) if choices and options else []
             is_taken = node.name in scene.findings or node.name in scene.interventions
@@ -35,7 +35,7 @@ def add_choices(marks: Marks, answer: Answer) -> None:
             marks.stars = [row for row in marks.stars if row not in rows]
             marks.stars += [first + node.states.index(state) for state in best]
             if options and not (best or is_taken):
-                marks.add_tag(card, "it depends", "decision")
+                marks.add_tag(card, "depends", "decision")
 
 
 def add_arcs_over_time(marks: Marks, answer: Answer) -> None:

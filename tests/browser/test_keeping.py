@@ -11,6 +11,8 @@ from bnexplorer.formats.scenes.links import link_fragment
 from tests.browser.driver import LAPTOP, App, serving
 from tests.browser.wire import Wire
 
+pytestmark = pytest.mark.slow
+
 PRIOR, XRAY, SMOKE = "Exact. No findings.", "Exact. P(evidence) = 0.11", "Exact. P(evidence) = 0.5"
 RAIN = link_fragment(find_sample("sprinkler").scene().toggled("wet_grass", "yes"))
 BLOCKED = """for (const kind of ["localStorage", "sessionStorage", "indexedDB"])
@@ -105,7 +107,6 @@ def test_an_edit_outlives_other_openings_and_a_lesson_its_reload(app):
     assert app.numbers("node9") == ["50.0", "50.0"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("script", ["", BLOCKED], ids=["stored", "blocked"])
 def test_a_cut_connection_and_a_restarted_server(browser, script):
     window = browser.new_context(**LAPTOP)

@@ -17,6 +17,9 @@ def test_every_sample_opens_with_its_beliefs(app):
     for sample in samples():
         app.sample(sample.title)
         network = bnx.sample_model(sample.name)
+        if not isinstance(network, bnx.Network):
+            expect(app.status).to_contain_text("Exact")
+            continue
         drawn = [float(row["text"].rstrip("+\N{MINUS SIGN}")) for row in app.ask("rows", "numbers")]
         assert drawn == pytest.approx(100 * bnx.infer(network).flat, abs=0.051)
         expect(app.tab("Counts")).to_have_count(int("counts" in sample.name))

@@ -12,6 +12,7 @@ from bnexplorer.cli import main
 from tests.browser import (
     test_algorithms,
     test_building,
+    test_decisions_and_time,
     test_graph,
     test_keeping,
     test_models,
@@ -28,6 +29,7 @@ JOURNEYS = [
     test_algorithms.test_homework_with_a_formula_a_set_of_nodes_and_a_download,
     test_building.test_the_sprinkler_network_from_a_blank_page,
     test_models.test_sliders_move_table_and_beliefs_during_the_drag,
+    test_decisions_and_time.test_findings_over_time_outlive_a_reload,
     test_scenes.test_pictures_hold_the_whole_network,
     test_keeping.test_an_edit_outlives_other_openings_and_a_lesson_its_reload,
 ]

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 LAG = """() => {
   const send = WebSocket.prototype.send
   WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 400) }

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 import bnexplorer as bnx
 from bnexplorer.formats.samples import find_sample
 
+pytestmark = pytest.mark.slow
+
 SPAM = find_sample("spam_counts").load()
 
 

@@ -216,3 +216,13 @@ def test_a_wide_interface_is_refused_and_particles_go_on():
 def test_mistakes_are_explained(call, message):
     with pytest.raises(bnx.BNExplorerError, match=message):
         call()
+
+
+@pytest.mark.parametrize("towns", ["aabb", "abab"])
+def test_a_column_that_is_laid_out_like_ids_is_asked_about_whatever_its_name(towns):
+    model, table = bnx.sample_model("rainy_days"), {"town": [*towns], "umbrella": ["yes"] * 4}
+    with pytest.raises(bnx.InvalidArgument, match="'town' may tell sequences apart"):
+        bnx.track(model, table)
+    assert bnx.track(model, table, sequence="town")["rain"][towns.index("b"), 0] == pytest.approx(
+        9 / 11
+    )

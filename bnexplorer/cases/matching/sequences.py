@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -103,14 +104,18 @@ class SequenceReader:
 def _ask_if_in_doubt(table: MatchedTable) -> None:
     """Several sequences that were taken for one would give wrong beliefs without a word."""
     for name, column in table.columns.by_name.items():
+        if str(name) not in table.match.ignored:
+            continue
+        cells = [*map(str, table.columns.cells(column))]
+        if not 1 < (count := len({*cells})) < len(cells):
+            continue
         is_named = ID_NAME.search(str(name)) or _LIKE_AN_OWNER.match(str(name))
-        if is_named and str(name) in table.match.ignored:
-            cells = [*map(str, table.columns.cells(column))]
-            if 1 < len({*cells}) < len(cells):
-                raise InvalidArgument(f"The column {name!r} may tell sequences apart.").advising(
-                    Remedy("sequence", name, "if it does"),
-                    Remedy("sequence", False, "if all rows are one sequence"),
-                )
+        is_grouped = sum(1 for _ in groupby(cells)) == count
+        if is_named or is_grouped or cells[count:] == cells[:-count]:
+            raise InvalidArgument(f"The column {name!r} may tell sequences apart.").advising(
+                Remedy("sequence", name, "if it does"),
+                Remedy("sequence", False, "if all rows are one sequence"),
+            )
 
 
 def refuse_gaps(reading: "Reading", sequence: IdColumn) -> None:

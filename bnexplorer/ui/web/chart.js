@@ -31,6 +31,7 @@ const charts = new WeakMap()
  * @property {(x: number) => void} [pick] Hears of a click.
  * @property {boolean} [log]
  * @property {boolean} [percent] The values are beliefs.
+ * @property {boolean} [whole] The values go on an axis from 0 to 1.
  * @property {boolean} [square] From 0 to 1 on both axes. Otherwise they fit the data.
  */
 
@@ -213,7 +214,7 @@ class Figure {
     feed(this.marker, marker === undefined ? [] : [{ x: marker, colour: colour("muted") }])
     feed(this.strips, readOuts(this.chart))
     this.plot.x_range.setv({ start: first - (last - first) / 50, end: last + (last - first) / 50 })
-    const heights = square ? [0, 1] : drawn.flatMap(({ ys }) => ys)
+    const heights = square || this.chart.whole ? [0, 1] : drawn.flatMap(({ ys }) => ys)
     if (log) this.yAxis.ticker.ticks = powers(heights)
     this.plot.y_range.setv(log ? { start: powers(heights)[0] / 2, end: 2 } : extent(heights))
     const look = JSON.stringify([ticks, xLabel, colour("muted")])

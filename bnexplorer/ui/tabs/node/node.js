@@ -48,6 +48,7 @@ function history(port, { heading, xs, lines, at, isFiltered }) {
       label: "Belief by slice",
       heading,
       percent: true,
+      whole: true,
       xLabel: "slice",
       xs,
       ticks,
