@@ -25,7 +25,7 @@ from .engine.sampling.simulation import simulate
 if TYPE_CHECKING:
     from .cases import score
     from .cases.files import read_table as read_table
-    from .cases.learning import cross_validate, fit, judge, learn
+    from .cases.learning import arc_confidence, cross_validate, fit, judge, learn
     from .cases.scoring.tracking import track
     from .engine.analysis.independence import d_separated, markov_blanket, paths, separated_from
     from .engine.analysis.influence import finding_effects, mutual_information
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from .engine.loopy import LoopyBP
     from .engine.methods import infer
     from .engine.model import edits
+    from .engine.search.equivalence import compare_arcs, equivalence_class
     from .engine.temporal.model import DynamicNetwork
     from .engine.textbook import Factor, eliminate
     from .formats import FormatWarning, load, load_counts, save
@@ -73,11 +74,14 @@ __all__ = [
     "TooLarge",
     "UnknownName",
     "Utility",
+    "arc_confidence",
+    "compare_arcs",
     "cross_validate",
     "d_separated",
     "decide",
     "edits",
     "eliminate",
+    "equivalence_class",
     "finding_effects",
     "fit",
     "from_pgmpy",
@@ -114,7 +118,7 @@ __all__ = [
 _ON_FIRST_USE = {
     ".cases": ["score"],
     ".cases.files": ["read_table"],
-    ".cases.learning": ["cross_validate", "fit", "judge", "learn"],
+    ".cases.learning": ["arc_confidence", "cross_validate", "fit", "judge", "learn"],
     ".cases.scoring.tracking": ["track"],
     ".engine.decisions": [
         "Decision",
@@ -123,6 +127,7 @@ _ON_FIRST_USE = {
         "decide",
         "value_of_information",
     ],
+    ".engine.search.equivalence": ["compare_arcs", "equivalence_class"],
     ".engine.temporal.model": ["DynamicNetwork"],
     ".engine.model.edits": ["edits"],
     ".engine.batch": ["Scores"],

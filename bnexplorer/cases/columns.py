@@ -75,7 +75,7 @@ def columns_of(table: Any) -> Columns:
         _series_cells,
         _series_numbers,
         getitem,
-        lambda series: "" if series.dtype.is_numeric() else _text_lines(series.to_list()),
+        _series_lines,
     )
 
 
@@ -171,6 +171,30 @@ def _series_numbers(series: Any) -> Floats | None:
     return None
 
 
+def _series_lines(series: Any) -> str:
+    if coded := _factorised(series):
+        return _text_lines(coded[1])
+    return "" if series.dtype.is_numeric() else _text_lines(series.to_list())
+
+
+def _factorised(series: Any) -> tuple[Ints, list[Any]] | None:
+    """A pandas column of text, as each cell's place among the distinct ones or -1."""
+    if not is_instance(native := series.to_native(), "pandas", "Series"):
+        return None
+    pandas, cells = sys.modules["pandas"], native.array
+    is_coded = isinstance(cells, pandas.Categorical)
+    if pandas.api.types.infer_dtype(cells.categories if is_coded else native) != "string":
+        return None
+    if not is_coded:
+        codes, texts = cells.factorize()
+        return codes, texts.tolist()
+    # In the order of the rows, as the first spelling of a state names it.
+    met, texts = pandas.unique(cells.codes), cells.categories.tolist()
+    places = np.full(len(texts) + 1, MISSING)
+    places[met[met >= 0]] = np.arange(np.count_nonzero(met >= 0))
+    return places.take(cells.codes), [texts[it] for it in met.tolist() if it >= 0]
+
+
 def _text_lines(cells: Any) -> str:
     return "\n".join(dict.fromkeys(cell for cell in _listed(cells) if isinstance(cell, str)))
 
@@ -203,6 +227,8 @@ def _encode_arrow(column: Any, encode: Encode) -> Ints:
 def _encode_series(series: Any, encode: Encode) -> Ints:
     import narwhals
 
+    if coded := _factorised(series):
+        return np.array([*map(encode, coded[1]), MISSING]).take(coded[0])
     if series.dtype == narwhals.Float32:
         return _encode_cells(_series_cells(series), encode)
     if not (

@@ -9,6 +9,7 @@ from typing import Any
 from ..engine.errors import UnknownName
 from ..engine.methods import EXACT, METHODS, parameters
 from ..engine.model.composite import require_plain
+from ..engine.model.learned_arcs import doubt_of_doing
 from ..engine.model.network import Network
 from ..engine.text.phrases import listed
 from ..formats import load_scene
@@ -43,6 +44,7 @@ def network_as_cut(scene: Scene, quiet: bool = False) -> Network:
     if scene.interventions:
         forced = listed([f"{node} = {state}" for node, state in scene.interventions.items()])
         lines.append(f"Applied the scene's do({forced}).")
+        lines += filter(None, [doubt_of_doing(scene.network(), scene.interventions)])
     if scene.findings:
         lines.append(f"Left out the scene's findings on {listed([*scene.findings])}.")
     print_lines([] if quiet else lines, sys.stderr)

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..engine.model.network import Network
-from ..engine.model.recipe import Recipe
+from ..engine.model.recipe import STRUCTURES, Recipe
 from ..formats import WRITABLE, save_scene
 from ..formats.files import plain_name
 from ..scene import Scene
 from .arguments import MODEL_HELP, network_as_cut, open_scene
 from .judge import print_assessment
 from .report import print_lines
+from .searching import add_search_options, arc_lines, asks_to_search, bins_of, learned, share_bar
 from .table_input import (
     add_sequence_options,
     add_table_arguments,
@@ -50,19 +51,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     alone = parser.add_argument_group("without MODEL")
     alone.add_argument(
         "--structure",
-        choices=("naive", "tan", "tree"),
-        help="naive Bayes, tree-augmented or Chow-Liu (default: naive with a target, else tree)",
+        choices=STRUCTURES,
+        help="search: the best search for arcs; greedy: hill climbing (default: naive with a "
+        "target, tree without, and search with any option below for searching)",
     )
-    alone.add_argument("--bins", type=int, metavar="N", help="for a numeric column (default: 5)")
+    alone.add_argument(
+        "--bins",
+        action="append",
+        metavar="[COLUMN=]RULE",
+        help="for numbers: a count (5), width:N, mdl or edges:1.5,3; may be repeated",
+    )
     alone.add_argument("--keep-na", action="store_true", help="NA among words is a state")
+    add_search_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..cases.learning import assess, fit, learn
+    from ..cases.learning import assess, fit
     from ..cases.learning.wording import describe_fit
+    from ..cases.learning.workers import runner
     from ..cases.matching.cases import under_interventions
 
-    if arguments.model and (arguments.structure or arguments.bins is not None):
+    if arguments.model and (arguments.structure or arguments.bins or asks_to_search(arguments)):
         arguments.usage_error("MODEL has its own structure and bins")
     if not plain_name(arguments.output).endswith(WRITABLE):
         arguments.usage_error(f"the output's name must end in one of {', '.join(WRITABLE)}")
@@ -83,14 +92,16 @@ def run(arguments: argparse.Namespace) -> None:
         found = fit(network, cases, alpha, **options)
         result = _with_tables(scene, found.network, arguments.model)
     else:
-        bins = Recipe.bins if arguments.bins is None else arguments.bins
-        table = read_discovered(arguments, bins)
-        structure = arguments.structure or ("naive" if target else "tree")
-        found = learn(table, target, structure, alpha, bins=bins, **options)
+        table = read_discovered(arguments, bins_of(arguments))
+        found = learned(arguments, table, options)
         cases, target, result = table.cases, table.target, Scene(found.network)
-    assessment = assess(found.network, cases, target) if target else None
+    assessment = None
+    if target:
+        with share_bar("Judging") as progress:
+            run = runner(arguments.workers, arguments.scheduler)
+            assessment = assess(found.network, cases, target, progress, run=run)
     save_scene(result, arguments.output)
-    print_lines(describe_fit(found))
+    print_lines([*describe_fit(found), *arc_lines(found)])
     if assessment:
         print_assessment(assessment)
     return None

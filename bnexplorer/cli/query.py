@@ -1,6 +1,7 @@
 """`bnexplorer query`."""
 
 import argparse
+import sys
 from typing import Any
 
 from ..engine.analysis.interventions import with_interventions_named
@@ -9,6 +10,7 @@ from ..engine.exact import JunctionTree
 from ..engine.exact.ordering import HEURISTICS
 from ..engine.methods import EXACT, METHODS, infer
 from ..engine.model.evidence import resolve
+from ..engine.model.learned_arcs import doubt_of_doing
 from ..engine.model.network import Network
 from ..engine.textbook import Elimination
 from ..scene import Scene
@@ -45,6 +47,8 @@ def run(arguments: argparse.Namespace) -> None:
     _check_usage(arguments)
     scene = with_typed_findings(chosen_scene(arguments), arguments)
     network = scene.plain_network().do(scene.interventions)
+    if doubt := doubt_of_doing(scene.network(), scene.interventions):
+        report.print_lines([doubt], sys.stderr)
     match settings.get("order"):
         case (name,) if name in HEURISTICS and name not in network:
             settings |= {"order": (), "heuristic": name}

@@ -121,7 +121,7 @@ def read_matched(arguments: argparse.Namespace, network: Network) -> "Matched":
     return cases
 
 
-def read_discovered(arguments: argparse.Namespace, bins: int) -> "Discovery":
+def read_discovered(arguments: argparse.Namespace, bins: object) -> "Discovery":
     from ..cases.learning import discovered
     from ..cases.matching.wording import describe_matched
 

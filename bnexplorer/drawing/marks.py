@@ -45,7 +45,7 @@ class Marks:
     cliques: the boxes of a junction tree, which stands beside the cards.
     frames: by node, a polygon behind its card, measured from that card's top left corner.
     outlines, prefixes: by node, a tone; and text before its title.
-    arcs: a tone and extra width for those that stand out or fade.
+    arcs: a tone and extra width for those that stand out or fade. cut, dashed, hidden: arcs.
     news: [arc, tone, side, width] of a lane beside an arrow, the widest last.
     slashes, lines, boxes, blocks, labels: plain shapes, drawn over all else in this order.
     """
@@ -67,6 +67,8 @@ class Marks:
     dimmed: list[int] = field(default_factory=list)
     arcs: dict[int, tuple[str, float]] = field(default_factory=dict)
     cut: list[int] = field(default_factory=list)
+    dashed: list[int] = field(default_factory=list)
+    hidden: list[int] = field(default_factory=list)
     news: list[tuple[int, str, int, float]] = field(default_factory=list)
     slashes: list[Shape] = field(default_factory=list)
     lines: list[Shape] = field(default_factory=list)

@@ -100,12 +100,14 @@ class _Canvas:
 def _arcs(canvas: _Canvas, diagram: Diagram, marks: Marks) -> None:
     arrows = [*map(arrow, diagram.routes.values())]
     looks = [marks.arcs.get(place, ("arc", 0)) for place in range(len(arrows))]
+    dashed, hidden = {*marks.dashed}, {*marks.hidden}
     for place in sorted(range(len(arrows)), key=lambda place: looks[place][1]):
         (line, head), (tone, extra) = arrows[place], looks[place]
         if place in marks.cut:
             canvas.line(line, stroke="card-line", stroke_width=1.3, stroke_dasharray="3 4")
-        else:
-            canvas.line(line, stroke=tone, stroke_width=1.3 + extra)
+        elif place not in hidden:
+            dashes = {"stroke_dasharray": "3 4"} if place in dashed else {}
+            canvas.line(line, stroke=tone, stroke_width=1.3 + extra, **dashes)
             canvas.line(head, "polygon", fill=tone)
     for it in marks.links:
         dashes = {"stroke_dasharray": "3 4"} if it["dashed"] else {}

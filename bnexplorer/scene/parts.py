@@ -15,6 +15,9 @@ Lens = Literal["table", "messages", "independence", "influence"]
 Picking = Literal["targets", "order"]
 """Which setting a click on a title adds its node to, while a method's steps are shown."""
 
+Rule = tuple[str, str, str]
+"""The word required or forbidden, a parent and a child."""
+
 MOST_STEPS = 10_000
 MOST_REACH = 20
 
@@ -29,6 +32,8 @@ class Origin:
     edited: bool = False
     warning: str = field(default="", compare=False)
     """What had to be assumed to read its file."""
+    search: Any = field(default=None, compare=False, repr=False)
+    """The steps by which the page found its arcs, and the network that was open before."""
     lineage: object = field(default_factory=object, compare=False, repr=False)
     """Shared by all the scenes that come from one opening, however the model is edited."""
 
@@ -93,6 +98,11 @@ class View:
     focus: str | None = None
     reach: int = 1
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    replay: int | None = None
+    """The step of a search whose arcs are shown."""
+    compares: bool = False
+    rules: tuple[Rule, ...] | None = None
+    """For the next search, if not those of the last."""
     lesson: object = None
     """A lesson's own note of where in it this scene is."""
 

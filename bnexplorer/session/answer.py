@@ -28,12 +28,19 @@ Keep = Callable[[object, Callable[[], Any]], Any]
 
 
 class Emphasis(NamedTuple):
-    """On the graph: faded nodes, arcs traced in a tone, and tags of (node, words, tone)."""
+    """On the graph: faded nodes, arcs traced in a tone, and tags of (node, words, tone).
+
+    hidden: arcs that are not drawn. ghosts: dashed lines of (parent, child, tone) for absent ones.
+    toned: arcs with a tone of their own.
+    """
 
     dimmed: Sequence[str] = ()
     traced: Sequence[Sequence[str]] = ()
     tone: str = "accent"
     tags: Sequence[tuple[str, str, str]] = ()
+    hidden: Sequence[tuple[str, str]] = ()
+    ghosts: Sequence[tuple[str, str, str]] = ()
+    toned: Sequence[tuple[str, str, str]] = ()
 
 
 class TabNeeds:

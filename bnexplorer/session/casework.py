@@ -5,13 +5,16 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from io import BytesIO
+from time import monotonic
 from typing import Any, NamedTuple
 
 from ..cases.arrow import text_counts
 from ..cases.cells import MARKED, Blanks, StateCodes, is_blank
 from ..cases.files import Reading, Source, open_table
-from ..cases.learning import Assessment, assess, discovered, fit, learn
-from ..cases.learning.wording import describe_fit
+from ..cases.learning import Assessment, arc_confidence, assess, discovered, fit, learn
+from ..cases.learning.discovery import Discovery
+from ..cases.learning.options import SEARCH_OPTIONS
+from ..cases.learning.wording import describe_fit, score_words
 from ..cases.matching.cases import Matched, matched_chunks
 from ..cases.matching.nodes import match_columns
 from ..cases.matching.wording import Blanked, describe_matched
@@ -19,17 +22,23 @@ from ..cases.scoring.streaming import score_source
 from ..engine.batch import Scorer
 from ..engine.classifier import Smoothing
 from ..engine.errors import BNExplorerError, InvalidArgument, Remedy, TooLarge
+from ..engine.learning.binning import EVERY_COLUMN
 from ..engine.learning.fitting import Fit, resmoothed
 from ..engine.model.network import Network
-from ..engine.model.recipe import Recipe
+from ..engine.model.recipe import SEARCHES, Recipe
 from ..engine.oversight import check_in
-from ..engine.text.phrases import listed
+from ..engine.sampling.simulation import simulate
+from ..engine.search.searching import SearchStep
+from ..engine.text.phrases import counted, listed
 from ..scene import Scene
 from ..scene.editing import edited
 from .solver import MEMORY_LIMIT
 
 MOST_CELLS = 20_000_000
 _BYTES_TO_READ_A_BYTE = 10
+RESAMPLES = 100
+SIMULATED = 5000
+SECONDS_BETWEEN_REPORTS = 0.2
 OWN_STRUCTURE = "own"
 FIELDS = {
     "sheet": "Sheet",
@@ -58,6 +67,13 @@ class Options(NamedTuple):
     weights: str | bool | None = None
     lenient: bool = False
     keep_na: bool = False
+
+
+class Search(NamedTuple):
+    """before: the network that was open."""
+
+    steps: tuple[SearchStep, ...]
+    before: Network
 
 
 class Outcome(NamedTuple):
@@ -127,8 +143,16 @@ class Cases:
         return Outcome(network, cases, found, notes, describe_matched(cases))
 
     def learned(
-        self, scene: Scene, structure: str, target: str | None, report: Report
+        self, scene: Scene, wishes: Recipe, target: str | None, report: Report
     ) -> tuple[Scene, Outcome]:
+        told = 0.0
+
+        def stepped(step: SearchStep) -> None:
+            nonlocal told
+            if monotonic() - told > SECONDS_BETWEEN_REPORTS:
+                told, arcs = monotonic(), counted(len(step.arcs), "arc")
+                report(f"Searching: {arcs}, {score_words(wishes.score, step.score)}", None)
+
         def iterated(iteration: int, _: float) -> None:
             report(f"Learning: iteration {iteration} of EM", None)
 
@@ -137,22 +161,25 @@ class Cases:
         smoothing = scene.smoothing if is_relearned else Smoothing(Recipe.alpha)
         options: dict[str, Any] = {"progress": iterated, "memory_limit": MEMORY_LIMIT}
         options["alpha"] = smoothing.alpha
-        if structure == OWN_STRUCTURE:
+        if wishes.structure == OWN_STRUCTURE:
             if scene.interventions:
                 raise InvalidArgument("Take do() back first: a forced node cannot be learned.")
             cases = self.matched(network := scene.network())
             found = _smoothed(fit(network, cases, **options), smoothing)
             scene = edited(scene, lambda _: found.network)
         else:
-            with self._opened() as source:
-                choices = self.options.keep_na, self.options.weights
-                table = discovered(source.rows(), target, Recipe.bins, *choices)
-            found = _smoothed(learn(table, target, structure, **options), smoothing)
-            cases = table.cases
-            scene, target = (
-                Scene(found.network).changed(title=self.filename, edited=True),
-                table.target,
-            )
+            table = self._discovered(wishes, target)
+            options |= {"watch": stepped, **_search_options(wishes)}
+            found = _smoothed(learn(table, target, wishes.structure, **options), smoothing)
+            found = replace(found, network=_titled(found.network, scene.network()))
+            cases, target = table.cases, table.target
+            search = Search(found.steps, scene.network()) if found.steps else None
+            if found.steps and is_relearned and {*found.network.names} == {*scene.network().names}:
+                scene = edited(scene, lambda _: found.network).changed(rules=None, replay=None)
+            else:
+                kept = {"title": self.filename, "edited": True, "lesson": scene.view.lesson}
+                scene = Scene(found.network).changed(**kept)
+            scene = scene.changed(search=search)
         assessment = None
         if target is not None:
             assessment = assess(
@@ -161,6 +188,27 @@ class Cases:
         notes = [*describe_fit(found), *found.doubts]
         outcome = Outcome(found.network, cases, assessment, notes, describe_matched(cases))
         return scene.changed(smoothing=Smoothing(), tab="cases"), outcome
+
+    def with_confidence(self, network: Network, report: Report) -> Network:
+        """For a network that a search found in this table."""
+        recipe = network.recipe or Recipe()
+        table = self._discovered(recipe, recipe.target)
+        if table.cases.seen.digest(table.network.names) != recipe.digest:
+            raise InvalidArgument(
+                "This network was learned from another table. Learn it again first."
+            )
+        how: dict[str, Any] = _search_options(recipe) | {"seed": recipe.seed, "workers": 1}
+        progress = _options(report, "Resampling")["progress"]
+        return arc_confidence(table, RESAMPLES, recipe.structure, progress=progress, **how).noted(
+            network
+        )
+
+    def _discovered(self, wishes: Recipe, target: str | None) -> Discovery:
+        bins = {EVERY_COLUMN: wishes.bins, **wishes.binning} if wishes.binning else wishes.bins
+        with self._opened() as source:
+            return discovered(
+                source.rows(), target, bins, self.options.keep_na, self.options.weights
+            )
 
     def scored(self, network: Network, target: str) -> bytes:
         """As `bnexplorer score` writes it."""
@@ -184,6 +232,34 @@ class Cases:
                 code = StateCodes(nodes[column], blanks=blanks) if column in nodes else blanks.code
                 count += cells * (code(text) == MARKED)
         return Blanked(count, (*blanks.met,))
+
+
+def simulated(network: Network) -> bytes:
+    """As Parquet, which keeps any name and the order of the states."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    _require_room(SIMULATED, len(network))
+    columns = {
+        node.name: pa.DictionaryArray.from_arrays(codes, pa.array(node.states), ordered=True)
+        for node, codes in zip(network, simulate(network, SIMULATED).T, strict=True)
+    }
+    parquet.write_table(pa.table(columns), output := BytesIO())
+    return output.getvalue()
+
+
+def _titled(learned: Network, before: Network) -> Network:
+    """With the words of the network that was open, if that had all its nodes."""
+    if not all(name in before for name in learned.names):
+        return learned
+    pairs = ((node, before[node.name]) for node in learned)
+    return learned.with_node(
+        *(a.replace(title=b.title, description=b.description) for a, b in pairs)
+    )
+
+
+def _search_options(recipe: Recipe) -> dict[str, Any]:
+    return {key: getattr(recipe, key) for key in SEARCH_OPTIONS if recipe.structure in SEARCHES}
 
 
 def _smoothed(found: Fit, smoothing: Smoothing) -> Fit:

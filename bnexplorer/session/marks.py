@@ -12,6 +12,7 @@ from ..drawing.marks import MESSAGES, Marks, percentages
 from ..engine.arrays import Bools
 from ..engine.methods.junction import JunctionSnapshot
 from ..engine.methods.protocol import Highlights
+from ..engine.model.learned_arcs import arbitrary, confidence
 from ..engine.text.figures import UNKNOWN, points
 from .answer import Answer, Emphasis
 from .model_marks import add_arcs_over_time, add_choices
@@ -37,6 +38,7 @@ def marks_of(answer: Answer) -> Marks:
     _add_highlights(marks, answer, highlights)
     _emphasise(marks, answer, emphasis or _emphasis_in(highlights, answer))
     add_arcs_over_time(marks, answer)
+    _add_learned(marks, answer)
     if answer.moment:
         _add_chips(marks, answer, answer.moment)
         _add_cliques(marks, answer, answer.moment)
@@ -171,11 +173,24 @@ def _emphasise(marks: Marks, answer: Answer, emphasis: Emphasis) -> None:
                 marks.arcs[place] = "accent", 0.7
             elif not faded.isdisjoint(ends):
                 marks.arcs[place] = "card-line", 0
+    marks.hidden = _places(answer, emphasis.hidden)
+    for *pair, tone in emphasis.toned:
+        marks.arcs |= dict.fromkeys(_places(answer, [pair]), (tone, 1.2))
+    for parent, child, tone in emphasis.ghosts:
+        marks.add_link(diagram, (network.index(parent), network.index(child)), tone, dashed=True)
     marks.arcs |= dict.fromkeys(_places(answer, emphasis.traced), (emphasis.tone, 1.6))
     marks.arcs |= dict.fromkeys(_places(answer, [view.arc] if view.arc else []), ("accent", 1.6))
     for name, words, tone in emphasis.tags:
         if card := diagram.boxes.get(network.index(name)):
             marks.add_tag(card, words, tone)
+
+
+def _add_learned(marks: Marks, answer: Answer) -> None:
+    """Dashes for an arbitrary direction, and width for confidence."""
+    marks.dashed = _places(answer, arbitrary(answer.uncut))
+    for arc, (link, _) in confidence(answer.uncut).items():
+        for place in _places(answer, [arc]):
+            marks.arcs[place] = marks.arcs.get(place, ("arc", 0))[0], round(2.4 * link**2 - 0.8, 2)
 
 
 def _add_news(marks: Marks, answer: Answer, moment: Moment) -> None:

@@ -94,7 +94,12 @@ class Solver:
         return self._results[name][1]
 
     def _network(self, scene: Scene) -> Network:
-        return self._kept("network", (scene.model, scene.query.smoothing), lambda: drawable(scene))
+        key = (
+            scene.model,
+            scene.query.smoothing,
+            isinstance(scene.model, Network) and scene.model.recipe,
+        )
+        return self._kept("network", key, lambda: drawable(scene))
 
     def _diagram(self, scene: Scene, network: Network) -> Diagram:
         def lay_out() -> Diagram:

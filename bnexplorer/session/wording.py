@@ -6,6 +6,7 @@ from ..drawing.cards import label
 from ..engine.decisions.wording import order_note
 from ..engine.methods.sampling import SamplingSnapshot
 from ..engine.model.evidence import Findings, describe, impossible
+from ..engine.model.learned_arcs import doubt_of_doing
 from ..engine.model.network import Network
 from ..engine.model.node import Node
 from ..engine.text.figures import from_log, points, utility
@@ -48,6 +49,10 @@ def evidence_probability(answer: Answer) -> str | None:
 
 def status(answer: Answer) -> str:
     """One line on where the beliefs come from and how far to trust them."""
+    return f"{_standing(answer)} {doubt_of_doing(answer.uncut, answer.scene.interventions)}".strip()
+
+
+def _standing(answer: Answer) -> str:
     if answer.impossible:
         return "No beliefs: the findings have probability zero."
     if answer.moment is None and answer.choices:

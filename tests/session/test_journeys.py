@@ -7,6 +7,7 @@ import pytest
 import bnexplorer as bnx
 from bnexplorer.formats import read_model
 from bnexplorer.scene import Scene
+from bnexplorer.session.marks import marks_of
 from tests.session.visits import Standalone, Visit
 
 ASIA = bnx.sample_model("asia")
@@ -180,6 +181,39 @@ def test_scoring_and_learning_from_tables():
     assert page["cases"]["outcome"]["figures"]["Accuracy"] == "0.890"
     page.act("cases", "choose", target="Shade")
     assert page["cases"]["outcome"] is None
+
+
+def test_searching_for_arcs_with_rules_and_confidence():
+    page = Visit("sprinkler")
+    page.tab("cases")
+    page.act("cases", "simulate")
+    page.act("cases", "learn", structure="search", fields={"most": "2", "bins": "width:3"})
+    search = page["cases"]["search"]
+    assert search["comparison"][::2] == [0, 0] and search["scores"][-1] > 1000
+    assert page["cases"]["outcome"]["heldOut"] and page["status"]["legend"]["arbitrary"]
+    page.act("cases", "replay", step=0)
+    assert len(marks_of(page.controller.answer).hidden) == 4
+    page.act("cases", "compare", compares=True)
+    page.click("rain", "yes", "force")
+    assert "the data cannot tell" in page["status"]["text"]
+    page.act("status", "clear")
+    page.act("cases", "resample")
+    assert page["cases"]["search"]["isSure"]
+    answer = page.controller.answer
+    parent, child = next(arc for arc in answer.uncut.arcs if {*arc} == {"cloudy", "rain"})
+    page.act("node", "arc", parent=parent, child=child)
+    assert "100% of resamples have this link, and 50%" in page["node"]["learned"]["words"]
+    page.act("node", "rule", how="reverse")
+    assert page["cases"]["form"]["pending"]
+    page.act("cases", "learn", structure="search")
+    after = page.controller.answer
+    assert (child, parent) in after.uncut.arcs and not page["cases"]["form"]["pending"]
+    assert after.diagram.corners(after.uncut) == answer.diagram.corners(answer.uncut)
+    page.act("cases", "free", parent=parent, child=child)
+    assert page["cases"]["form"]["rules"] == []
+    page.act("cases", "choose", target="")
+    page.act("cases", "learn", structure="greedy")
+    assert page["cases"]["outcome"]["notes"][0].startswith("Found")
 
 
 def test_taking_a_lesson():

@@ -4,15 +4,17 @@
 False for none. Left out, it is a column named NumCases or Freq; another that may be one raises.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...engine.analysis.metrics import Judgement
-from ...engine.errors import InvalidArgument, lacking, unknown_name
+from ...engine.errors import InvalidArgument, lacking
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
-from ...engine.learning import Fit, Observations, fitting, validation
+from ...engine.learning import Fit, Observations, fitting
+from ...engine.learning.confidence import ArcConfidence, bootstrapped
 from ...engine.learning.recipes import (
     can_be_followed,
     follow,
@@ -21,11 +23,12 @@ from ...engine.learning.recipes import (
     recorded,
     with_structure_of,
 )
-from ...engine.learning.trees import STRUCTURES
+from ...engine.learning.tasks import OnShare, Runner, one_by_one
 from ...engine.learning.validation import cross_validated, judge_rows
 from ...engine.model.composite import require_plain
 from ...engine.model.network import Network
-from ...engine.model.recipe import GIVEN, Recipe
+from ...engine.model.recipe import GIVEN, Arc, Recipe
+from ...engine.search.searching import OnStep
 from ...engine.temporal.fitting import fit_sequences
 from ...engine.temporal.model import DynamicNetwork
 from ...engine.temporal.slices import Slices
@@ -35,6 +38,8 @@ from ..matching.tables import as_rows, is_lenient
 from ..matching.weights import doubts_of_choice
 from ..rows import Rows, warn_of
 from .discovery import Discovery, discover
+from .options import check_search, check_table, recipe_for
+from .workers import runner
 
 _NOT_HELD_OUT = (
     "This network's arcs were learned, but cannot be learned again in each fold. They may have "
@@ -110,74 +115,105 @@ def fit(
 def learn(
     cases: Any,
     target: str | None = None,
-    structure: str = "naive",
+    structure: str | Sequence[Arc] | None = None,
     alpha: float = Recipe.alpha,
     *,
-    bins: int = Recipe.bins,
+    bins: Any = Recipe.bins,
     keep_na: bool = False,
     weights: Any = None,
     seed: int = Recipe.seed,
     max_iterations: int = Recipe.max_iterations,
     tolerance: float = Recipe.tolerance,
     progress: fitting.OnIteration | None = None,
+    watch: OnStep | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
+    **search: Any,
 ) -> Fit:
-    """A network from a table alone: "naive" or "tan" for a target column, or a Chow-Liu "tree".
+    """A network from a table alone.
 
-    Numeric columns get up to `bins` states. With `keep_na`, NA among other words is a state and
-    not a blank. The other options are those of `fit`.
+    `structure` is "search" or "greedy" to look for arcs, "naive" or "tan" for a target column,
+    "tree" for Chow and Liu's, or a list of (parent, child). It is "naive" if there is a target,
+    and otherwise "search". A search takes `score`, `required`, `forbidden`, `tiers` and
+    `max_parents`, and `watch` hears its steps.
+
+    `bins` cuts numeric columns: a count, "width:5", "mdl", a list of edges, or a dict of those by
+    column. With `keep_na`, NA among other words is a state and not a blank.
+    The other options are those of `fit`.
     """
     found = discovered(cases, target, bins, keep_na, weights)
-    recipe = Recipe(
-        _checked(structure),
-        found.target,
-        alpha,
-        bins=bins,
-        seed=seed,
-        max_iterations=max_iterations,
-        tolerance=tolerance,
-        weights=found.cases.weights,
-    )
-    learned = _learned(recipe, found.network, found.cases.seen, progress, memory_limit)
+    how = {"alpha": alpha, "seed": seed, "max_iterations": max_iterations, "tolerance": tolerance}
+    recipe = recipe_for(found, structure, search, **how)
+    learned = _learned(recipe, found.network, found.cases.seen, progress, memory_limit, watch)
     return replace(
         learned, left_out=found.left_out, na_as_blank=found.na_as_blank, doubts=found.doubts
     )
+
+
+def arc_confidence(
+    cases: Any,
+    resamples: int = 200,
+    structure: str = "search",
+    *,
+    target: str | None = None,
+    alpha: float = Recipe.alpha,
+    bins: Any = Recipe.bins,
+    keep_na: bool = False,
+    weights: Any = None,
+    seed: int = Recipe.seed,
+    progress: OnShare | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    **search: Any,
+) -> ArcConfidence:
+    """How often `learn` finds each link and direction in bootstrap resamples of the cases.
+
+    They run on all cores, on `workers` of them, or on the Dask cluster at `scheduler`.
+    """
+    found, run = discovered(cases, target, bins, keep_na, weights), runner(workers, scheduler)
+    recipe = recipe_for(found, structure, search, alpha=alpha, seed=seed)
+    return bootstrapped(recipe, found.network, found.cases.seen, resamples, run, progress)
 
 
 @lacking("method")
 def cross_validate(
     cases: Any,
     target: str,
-    structure: str | Network = "naive",
+    structure: str | Sequence[Arc] | Network = "naive",
     alpha: float = Recipe.alpha,
     *,
-    bins: int = Recipe.bins,
+    bins: Any = Recipe.bins,
     keep_na: bool = False,
     weights: Any = None,
     unknown: str = "error",
     seed: int = Recipe.seed,
-    progress: validation.OnShare | None = None,
+    progress: OnShare | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
+    workers: int | None = None,
+    scheduler: Any = None,
+    **search: Any,
 ) -> Judgement:
     """How well `learn`, or `fit` for a given network, does on rows that it has not seen.
 
     If that network's arcs were learned, each fold learns its own.
     """
     require_plain(structure)
+    how = memory_limit, progress, runner(workers, scheduler)
     if not isinstance(structure, Network):
         found = discovered(cases, target, bins, keep_na, weights)
-        recipe = Recipe(_checked(structure), found.target, alpha, bins=bins, seed=seed)
-        seen, target = found.cases.seen, found.target or target
-        return cross_validated(recipe, found.network, seen, target, memory_limit, progress)
+        recipe = recipe_for(found, structure, search, alpha=alpha, seed=seed)
+        return cross_validated(
+            recipe, found.network, found.cases.seen, found.target or target, *how
+        )
+    check_search(GIVEN, search)
     seen, recipe = matched(structure, cases, unknown, weights).seen, Recipe(alpha=alpha, seed=seed)
     earlier, network = structure.recipe, _unlearned(structure)
     if earlier and earlier.structure != GIVEN:
         if not can_be_followed(structure) or earlier.outline != outline(structure):
             warn_of([_NOT_HELD_OUT])
-            folded = cross_validated(recipe, network, seen, str(target), memory_limit, progress)
+            folded = cross_validated(recipe, network, seen, str(target), *how)
             return replace(folded, held_out="", seen=has_seen(structure, seen))
         recipe = with_structure_of(earlier, recipe)
-    return cross_validated(recipe, network, seen, str(target), memory_limit, progress)
+    return cross_validated(recipe, network, seen, str(target), *how)
 
 
 @lacking("method")
@@ -188,7 +224,7 @@ def judge(
     *,
     weights: Any = None,
     unknown: str = "error",
-    progress: validation.OnShare | None = None,
+    progress: OnShare | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> Judgement:
     """How well the network, as it is, foretells the target's column from the others.
@@ -205,8 +241,9 @@ def assess(
     network: Network,
     cases: Any,
     target: str,
-    progress: validation.OnShare | None = None,
+    progress: OnShare | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
+    run: Runner = one_by_one,
 ) -> Assessment:
     """`judge`, and where that flatters the network, cross-validation too."""
     cases = matched(network, cases)
@@ -216,25 +253,22 @@ def assess(
     if not (recipe and is_own and has_truth and can_be_followed(network)):
         given = judge(network, cases, target, progress=progress, memory_limit=memory_limit)
         return Assessment(given, inherited=is_own and not can_be_followed(network))
-    held_out = cross_validated(recipe, _unlearned(network), seen, target, memory_limit, progress)
+    held_out = cross_validated(
+        recipe, _unlearned(network), seen, target, memory_limit, progress, run
+    )
     given = judge(network, cases, target, memory_limit=memory_limit)
     return Assessment(given, held_out, recipe.outline != outline(network))
 
 
-def discovered(cases: Any, target: str | None, bins: int, keep_na: bool, weights: Any) -> Discovery:
+def discovered(cases: Any, target: str | None, bins: Any, keep_na: bool, weights: Any) -> Discovery:
     if isinstance(cases, Discovery):
         return cases
+    check_table(cases, target)
     found = discover(as_rows(cases, None), target, bins, keep_na, weights)
     warn_of(found.doubts)
     if not isinstance(cases, Rows):
         warn_of(doubts_of_choice(found.cases.weights, weights))
     return found
-
-
-def _checked(structure: str) -> str:
-    if structure not in STRUCTURES:
-        raise unknown_name(f"There is no structure {structure!r}", structure, STRUCTURES)
-    return structure
 
 
 def _learned(
@@ -243,8 +277,9 @@ def _learned(
     seen: Observations,
     progress: fitting.OnIteration | None,
     memory_limit: float,
+    watch: OnStep | None = None,
 ) -> Fit:
-    found = follow(recipe, network, seen, progress, memory_limit)
+    found = follow(recipe, network, seen, progress, memory_limit, watch)
     return replace(found, network=recorded(found.network, recipe, seen))
 
 

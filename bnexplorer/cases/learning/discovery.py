@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.errors import InvalidArgument, TooLarge
 from ...engine.learning import Observations
-from ...engine.learning.binning import binned, states_in
+from ...engine.learning.binning import bin_rule, bin_settings, binned, rule_for, states_in
 from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.model.recipe import Recipe
@@ -53,7 +54,7 @@ _SCALES = [
 class Discovery(NamedTuple):
     """network: without arcs. left_out: by column, the reason.
 
-    doubts: sentences on what may have been misread.
+    doubts: sentences on what may have been misread. recipe: with the bins alone.
     """
 
     network: Network
@@ -62,6 +63,7 @@ class Discovery(NamedTuple):
     left_out: Mapping[str, str]
     na_as_blank: tuple[str, ...]
     doubts: tuple[str, ...]
+    recipe: Recipe
 
 
 class _Column(NamedTuple):
@@ -80,13 +82,17 @@ class _LeftOut(Exception):
     pass
 
 
-def discover(rows: Rows, target: str | None, bins: int, keep_na: bool, weights: Any) -> Discovery:
-    bins = Recipe(bins=bins).bins
+def discover(rows: Rows, target: str | None, bins: Any, keep_na: bool, weights: Any) -> Discovery:
+    recipe = Recipe(**bin_settings(bins))
     columns, reader = columns_of(rows.cells), CellReader(rows.conventions)
     if len(columns.by_name) > MOST_COLUMNS:
         raise TooLarge(f"A structure is learned from at most {MOST_COLUMNS:,} columns.")
     count = columns.rows
     target = None if target is None else str(find_column(columns.by_name, target))
+    rules = {
+        name and str(find_column(columns.by_name, name)): it for name, it in recipe.binning.items()
+    }
+    recipe = replace(recipe, binning=rules)
     reader.decimals.look_at(columns)
     read = {str(name): _read(rows, columns, name, reader, keep_na) for name in columns.by_name}
     if not rows.conventions.rows_are_cases:
@@ -101,18 +107,25 @@ def discover(rows: Rows, target: str | None, bins: int, keep_na: bool, weights: 
     nodes: list[Node] = []
     states, left_out = [], {}
     numbers: dict[int, Floats] = {}
-    for name, column in read.items():
+    made: dict[str, tuple[Node, Ints, Floats | None]] = {}
+    # The target is first, as other columns may be binned by it.
+    for name in sorted(read, key=lambda it: it != target):
         check_in()
         try:
-            node, codes, raw = _node(name, column, bins, weights, name == target, rows.place)
+            classes = made[target][1] if target in made else None
+            node, codes, raw = _node(
+                name, read[name], recipe, weights, name == target, rows.place, classes
+            )
         except _LeftOut as reason:
             if name == target:
                 raise InvalidArgument(f"The target {target!r} cannot be used: {reason}.") from None
             left_out[name] = str(reason)
         else:
-            numbers |= {} if raw is None else {len(nodes): raw}
-            nodes.append(node)
-            states.append(codes.astype(np.int8))
+            made[name] = node, codes.astype(np.int8), raw
+    for node, codes, raw in (made[name] for name in read if name in made):
+        numbers |= {} if raw is None else {len(nodes): raw}
+        nodes.append(node)
+        states.append(codes)
     if not nodes:
         reasons = "; ".join(f"{name!r}, as {why}" for name, why in list(left_out.items())[:5])
         raise InvalidArgument(f"No column can be learned from. Left out: {reasons or 'none'}.")
@@ -133,6 +146,7 @@ def discover(rows: Rows, target: str | None, bins: int, keep_na: bool, weights: 
         left_out,
         tuple(name for name, column in used.items() if column.lost_na),
         tuple(doubts),
+        recipe,
     )
 
 
@@ -220,7 +234,13 @@ def _only_labels_rows(name: str) -> bool:
 
 
 def _node(
-    name: str, column: _Column, bins: int, weights: Floats | None, is_target: bool, place: Place
+    name: str,
+    column: _Column,
+    recipe: Recipe,
+    weights: Floats | None,
+    is_target: bool,
+    place: Place,
+    classes: Ints | None,
 ) -> tuple[Node, Ints, Floats | None]:
     """The node, each row's state, and its number if the column is binned."""
     spellings, codes = column.spellings, column.codes
@@ -236,6 +256,11 @@ def _node(
     numbers = spellings.numbers()
     words = [at for at, number in enumerate(numbers) if number is None]
     mostly_distinct = len(texts) >= FEWEST_IN_AN_ID and len(texts) > filled / 2
+    is_asked = name in recipe.binning
+    if is_asked and words:
+        raise InvalidArgument(
+            f"Column {name!r} cannot be binned, as it holds {texts[words[0]]!r:.60}."
+        )
     if column.is_ranked:
         order = list(range(len(texts)))
     elif words:
@@ -258,10 +283,14 @@ def _node(
         values = np.array(numbers, dtype=float)
         whole = not spellings.in_percent and bool((values == values.round()).all())
         counts_rows = len(texts) == filled == np.ptp(values) + 1
-        if not is_target and whole and mostly_distinct and (counts_rows or ID_NAME.search(name)):
+        is_id = whole and mostly_distinct and (counts_rows or ID_NAME.search(name))
+        if is_id and not (is_target or is_asked):
             raise _LeftOut("it looks like an ID")
-        if len(texts) > (MOST_STATES if is_target and whole else MOST_UNBINNED):
-            node = binned(name, raw := column.numbers(), weights, bins, spellings.in_percent)
+        if is_asked or len(texts) > (MOST_STATES if is_target and whole else MOST_UNBINNED):
+            raw, rule = column.numbers(), rule_for(name, recipe)
+            if is_target and rule.way == "mdl" and not is_asked:
+                rule = bin_rule(recipe.bins)
+            node = binned(name, raw, weights, rule, spellings.in_percent, classes)
             return node, states_in(node, raw), raw
         order = values.argsort().tolist()
     node = Node(name, [texts[at] for at in order], np.ones(len(order)))

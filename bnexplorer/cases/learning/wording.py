@@ -5,7 +5,7 @@ from math import isnan
 from ...engine.analysis.metrics import Judgement
 from ...engine.learning import Fit
 from ...engine.model.composite import graph_of
-from ...engine.model.recipe import GIVEN
+from ...engine.model.recipe import GIVEN, SCORES
 from ...engine.text.figures import rounded
 from ...engine.text.phrases import counted, listed
 from . import Assessment
@@ -17,6 +17,16 @@ def describe_fit(fit: Fit) -> list[str]:
     how = f"{counted(len(fit.objective), 'iteration')} of EM" if fit.objective else "counting"
     tables = counted(len(fit.network) - len(fit.kept), "table")
     lines = [f"Learned {tables} from {counted(fit.cases, 'case')} by {how}."]
+    recipe = graph_of(fit.network).recipe
+    if fit.steps and recipe:
+        arcs, last = counted(len(fit.network.arcs), "arc"), fit.steps[-1]
+        lines.insert(0, f"Found {arcs}, with a {score_words(recipe.score, last.score)}.")
+        if fit.objective:
+            lines.append("The search filled in the blanks by structural EM. No row was dropped.")
+        if recipe.arbitrary:
+            lines.append(
+                f"The data cannot tell the direction of {counted(len(recipe.arbitrary), 'arc')}."
+            )
     if not fit.converged:
         lines.append("EM was still gaining when it reached its limit, so the tables are not final.")
     if fit.kept:
@@ -28,7 +38,6 @@ def describe_fit(fit: Fit) -> list[str]:
         )
     if fit.na_as_blank:
         lines.append(f"NA was taken as a blank, not as a state, in {_some([*fit.na_as_blank])}.")
-    recipe = graph_of(fit.network).recipe
     is_own = recipe is not None and recipe.structure != GIVEN
     if binned := [node.name for node in fit.network if is_own and node.bins]:
         lines.append(f"Binned: {_some(binned)}.")
@@ -38,6 +47,10 @@ def describe_fit(fit: Fit) -> list[str]:
     if unseen := [f"{name} ({len(rows):,})" for name, rows in fit.unseen.items()]:
         lines.append(f"Rows of tables without any case, and so uniform: {_some(unseen)}.")
     return lines
+
+
+def score_words(score: str, value: float) -> str:
+    return f"{SCORES[score]} of {value:,.1f}".replace("-", "\N{MINUS SIGN}")
 
 
 def describe_rows(assessment: Assessment) -> list[str]:

@@ -83,9 +83,9 @@ class DecimalMarks:
 
 
 def _holds_numbers_as_text(cells: list[Any]) -> bool:
-    if not all(isinstance(cell, str) or is_blank(cell) for cell in cells):
+    if not all(is_blank(cell) for cell in cells if not isinstance(cell, str)):
         return False
-    texts = {cell for cell in cells if not is_blank(cell)}
+    texts = [it for it in {cell for cell in cells if isinstance(cell, str)} if not is_blank(it)]
     return 2 * sum(parse_number(it.rstrip("% "), ".") is not None for it in texts) >= len(texts)
 
 

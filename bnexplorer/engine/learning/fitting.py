@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import fsum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats
 from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..loopy.convergence import check_limits
-from ..model.composite import graph_of
+from ..model.composite import OF_A_NETWORK, graph_of
 from ..model.network import Network
 from ..model.node import Node
 from ..model.recipe import Recipe
@@ -20,6 +20,9 @@ from ..smoothing import Rule, checked_weight, smooth
 from ..text.phrases import amount
 from .counting import Expectation, seen_counts
 from .observations import Observations
+
+if TYPE_CHECKING:
+    from ..search.searching import SearchStep
 
 BYTES_TO_FIT_AN_ENTRY = 56
 
@@ -42,6 +45,7 @@ class Fit:
     left_out: the columns of a table that are not in the network, each with the reason.
     na_as_blank: the columns of words in which NA was taken as a blank, though it may be a word.
     doubts: sentences on what may have been misread in a table, which are also given as warnings.
+    steps: of a search for arcs, each with its `arcs` and `score`. The last is the result.
     """
 
     network: Network
@@ -54,6 +58,14 @@ class Fit:
     left_out: Mapping[str, str] = field(default_factory=dict)
     na_as_blank: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
+    steps: "tuple[SearchStep, ...]" = ()
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name in OF_A_NETWORK:
+                raise InvalidArgument("This is the result of a fit. Give its network: fit.network.")
+            raise AttributeError(f"A Fit has no {name!r}. Its network is fit.network.")
 
     @property
     def unseen(self) -> dict[str, list[tuple[str, ...]]]:

@@ -1,17 +1,22 @@
 """Follow a recipe, and keep the record of which cases a network has seen."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..model.network import Network
-from ..model.recipe import GIVEN, INHERITED, Recipe
+from ..model.recipe import GIVEN, INHERITED, LISTED, SEARCHES, STRUCTURES, TREES, Arc, Recipe
 from ..oversight import check_in
+from ..search.constraints import constraints_of
+from ..search.equivalence import reversible
+from ..search.searching import OnStep, SearchStep, searched
 from .fitting import BYTES_TO_FIT_AN_ENTRY, Fit, OnIteration, fit_tables
 from .observations import Observations
-from .trees import STRUCTURES, learn_parents
+from .trees import learn_parents
 
 
 def follow(
@@ -20,19 +25,49 @@ def follow(
     seen: Observations,
     progress: OnIteration | None = None,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
+    watch: OnStep | None = None,
 ) -> Fit:
     """The arcs and then the tables. `network` has the nodes, and the arcs if they are given."""
+    steps: list[SearchStep] = []
     if recipe.structure != GIVEN:
         names, sizes = network.names, np.array(network.structure.sizes)
-        target = None if recipe.target is None else network.index(recipe.target)
-        parents = learn_parents(recipe.structure, seen, sizes, target)
+        parents, steps = learned_parents(recipe, network, seen, watch)
         entries = sum(sizes[[node, *own]].prod(dtype=float) for node, own in enumerate(parents))
         check_in(BYTES_TO_FIT_AN_ENTRY * entries)
         network = Network(
             node.replace(table=np.ones(sizes[[number, *own]]), parents=[names[it] for it in own])
             for number, (node, own) in enumerate(zip(network, parents, strict=True))
         )
-    return fit_tables(network, seen, recipe, progress, memory_limit)
+    return replace(fit_tables(network, seen, recipe, progress, memory_limit), steps=tuple(steps))
+
+
+def learned_parents(
+    recipe: Recipe, network: Network, seen: Observations, watch: OnStep | None = None
+) -> tuple[list[list[int]], list[SearchStep]]:
+    """Each node's, and the steps of any search."""
+    names, sizes = network.names, network.structure.sizes
+    if recipe.structure in TREES:
+        target = None if recipe.target is None else network.index(recipe.target)
+        return learn_parents(recipe.structure, seen, np.array(sizes), target), []
+    if recipe.structure == LISTED:
+        constraints_of(recipe, names, sizes)
+        arcs, steps = [*recipe.required], []
+    else:
+        steps = searched(recipe, names, sizes, seen.states, seen.weights, watch)
+        arcs = steps[-1].arcs
+    parents: list[list[int]] = [[] for _ in names]
+    for parent, child in map(network.indices, arcs):
+        parents[child].append(parent)
+    return parents, steps
+
+
+def arbitrary_arcs(arcs: Sequence[Arc], recipe: Recipe) -> list[Arc]:
+    """Those whose direction neither the data nor the recipe gives."""
+    if recipe.structure not in (*SEARCHES, "tree"):
+        return []
+    tiers = {name: rank for rank, tier in enumerate(recipe.tiers) for name in tier}
+    known = {*recipe.required, *((child, parent) for parent, child in recipe.forbidden)}
+    return reversible(arcs, lambda a, b: (a, b) in known or tiers.get(a, inf) < tiers.get(b, -inf))
 
 
 def recorded(learned: Network, recipe: Recipe, seen: Observations) -> Network:
@@ -47,8 +82,10 @@ def recorded(learned: Network, recipe: Recipe, seen: Observations) -> Network:
         tolerance=float(recipe.tolerance),
         digest=digest,
         outline=outline(learned),
+        arbitrary=(*arbitrary_arcs(learned.arcs, recipe),),
     )
     if earlier:
+        recipe = replace(recipe, arbitrary=earlier.arbitrary, confidence=earlier.confidence)
         also += earlier.also_seen
         if earlier.digest == digest and earlier.structure != GIVEN:
             recipe = replace(with_structure_of(earlier, recipe), outline=earlier.outline)
@@ -60,7 +97,8 @@ def recorded(learned: Network, recipe: Recipe, seen: Observations) -> Network:
 
 
 def with_structure_of(earlier: Recipe, recipe: Recipe) -> Recipe:
-    return replace(recipe, structure=earlier.structure, target=earlier.target, bins=earlier.bins)
+    keys = "structure", "target", "bins", "binning", "score", "required", "forbidden", "tiers"
+    return replace(recipe, **{key: getattr(earlier, key) for key in (*keys, "max_parents")})
 
 
 def outline(network: Network) -> str:
@@ -78,6 +116,11 @@ def can_be_followed(network: Network) -> bool:
     recipe = network.recipe
     return (
         recipe is not None
-        and recipe.structure in (GIVEN, *STRUCTURES)
+        and recipe.structure in (GIVEN, LISTED, *STRUCTURES)
         and (recipe.target is None or recipe.target in network)
+        and all(
+            name in network
+            for group in (*recipe.required, *recipe.forbidden, *recipe.tiers)
+            for name in group
+        )
     )

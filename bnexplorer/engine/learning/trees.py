@@ -7,8 +7,6 @@ from ..arrays import Floats, Ints
 from ..errors import InvalidArgument
 from .observations import Observations
 
-STRUCTURES = ("naive", "tan", "tree")
-
 
 def learn_parents(
     kind: str, seen: Observations, sizes: Ints, target: int | None

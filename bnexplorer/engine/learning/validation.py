@@ -1,6 +1,6 @@
 """Judging a model on cases, and a way of learning on cases that it has not seen."""
 
-from collections.abc import Callable, Iterator
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -15,19 +15,17 @@ from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..model.network import Network
 from ..model.recipe import GIVEN, Recipe
-from .binning import binned, states_in
+from .binning import bin_rule, binned, rule_for, states_in
 from .fitting import resmoothed
 from .observations import Observations
 from .recipes import follow
+from .tasks import OnShare, Runner, gathered, one_by_one
 
 FOLDS = 5
 ALPHAS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 ROWS_FOR_ALPHAS = 2000
 FIRST_PIECE, FULL_PIECE = 200, 2000
 MOST_PIECES = 20
-
-OnShare = Callable[[float], object]
-"""Hears what share of the work is done."""
 
 
 def judge_rows(
@@ -72,6 +70,7 @@ def cross_validated(
     target: str,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
     progress: OnShare | None = None,
+    run: Runner = one_by_one,
 ) -> Judgement:
     """Each case is scored by a network whose bins, arcs and tables come from the other folds."""
     number, folds = network.index(target), min(FOLDS, int(max(seen.rows, seen.cases)))
@@ -79,21 +78,13 @@ def cross_validated(
     if (seen.cases if by_case else seen.rows) < 2:
         raise InvalidArgument("Holding rows out takes at least two.")
     folds = folds if by_case else min(folds, seen.rows)
-    parts, order = [], []
-    losses, counted = np.zeros(len(ALPHAS)), 0.0
-    for rows, held, rest in _folds(seen, number, folds, recipe.seed, by_case):
-        nodes = network
-        if recipe.structure != GIVEN:
-            nodes, held, rest = _binned_afresh(network, held, rest, recipe.bins, number)
-        learned = follow(recipe, nodes, rest, memory_limit=memory_limit).network
-        parts.append(judge_rows(learned, held, target, memory_limit))
-        order.append(rows)
-        labelled = np.flatnonzero(held.states[number] >= 0)
-        if (sample := held.only(labelled[:: len(labelled) // ROWS_FOR_ALPHAS + 1])).cases:
-            counted += sample.cases
-            losses += _losses_by_alpha(learned, sample, target, memory_limit)
-        if progress:
-            progress(len(parts) / folds)
+    work = partial(_judged_fold, recipe, network, seen, target, memory_limit)
+    tasks = [
+        partial(work, fold, *it)
+        for fold, it in enumerate(_folds(seen, number, folds, recipe.seed, by_case))
+    ]
+    _, order, parts, each, sampled = zip(*sorted(gathered(tasks, run, progress)), strict=True)
+    losses, counted = sum(each), sum(sampled)
     as_in_table = np.concatenate(order).argsort(kind="stable")
 
     def joined(key: str) -> Any:
@@ -108,6 +99,31 @@ def cross_validated(
         if counted
         else {},
     )
+
+
+def _judged_fold(
+    recipe: Recipe,
+    network: Network,
+    seen: Observations,
+    target: str,
+    memory_limit: float,
+    fold: int,
+    rows: Ints,
+    share: Floats | None,
+) -> tuple[int, Ints, Judgement, Floats, float]:
+    """With the total losses by alpha, and the number of cases that those cover."""
+    number, every_row, held = network.index(target), np.arange(seen.rows), seen.only(rows, share)
+    if share is None or seen.weights is None:
+        rest = seen.only(np.delete(every_row, rows))
+    else:
+        rest = seen.only(every_row, seen.weights - np.bincount(rows, share, seen.rows))
+    if recipe.structure != GIVEN:
+        network = _binned_afresh(network, held, rest, recipe, number)
+    learned = follow(recipe, network, rest, memory_limit=memory_limit).network
+    labelled, losses = np.flatnonzero(held.states[number] >= 0), np.zeros(len(ALPHAS))
+    if (sample := held.only(labelled[:: len(labelled) // ROWS_FOR_ALPHAS + 1])).cases:
+        losses = _losses_by_alpha(learned, sample, target, memory_limit)
+    return fold, rows, judge_rows(learned, held, target, memory_limit), losses, sample.cases
 
 
 def _counts_repeats(network: Network, seen: Observations) -> bool:
@@ -126,39 +142,33 @@ def _counts_repeats(network: Network, seen: Observations) -> bool:
 
 def _folds(
     seen: Observations, target: int, folds: int, seed: int, by_case: bool
-) -> Iterator[tuple[Ints, Observations, Observations]]:
-    """The numbers of the rows that are held out, those rows, and the rest."""
-    random, every_row = np.random.default_rng(seed), np.arange(seen.rows)
+) -> list[tuple[Ints, Floats | None]]:
+    """The rows that are held out, and how many of each one's cases if not all."""
+    random = np.random.default_rng(seed)
     if by_case:
         assert seen.weights is not None
-        for share in random.multinomial(seen.weights.astype(np.int64), [1 / folds] * folds).T:
-            held = np.flatnonzero(share)
-            yield (
-                held,
-                seen.only(held, 1.0 * share[held]),
-                seen.only(every_row, seen.weights - share),
-            )
-        return
+        shares = random.multinomial(seen.weights.astype(np.int64), [1 / folds] * folds).T
+        return [(np.flatnonzero(share), 1.0 * share[share > 0]) for share in shares]
     # Dealt in the order of the classes, so that the folds share their mix.
     shuffled = random.permutation(seen.rows)
     dealt = shuffled[np.argsort(seen.states[target, shuffled], kind="stable")]
-    for fold in range(folds):
-        held = dealt[fold::folds]
-        yield held, seen.only(held), seen.only(np.delete(every_row, held))
+    return [(dealt[fold::folds], None) for fold in range(folds)]
 
 
 def _binned_afresh(
-    network: Network, held: Observations, rest: Observations, bins: int, target: int
-) -> tuple[Network, Observations, Observations]:
+    network: Network, held: Observations, rest: Observations, recipe: Recipe, target: int
+) -> Network:
     """The nodes without arcs. The target keeps its bins, as they define what is to be foretold."""
     nodes = [node.replace(table=np.ones(len(node.states)), parents=()) for node in network]
+    classes = rest.states[target if recipe.target is None else network.index(recipe.target)].copy()
     for number in rest.numbers.keys() - {target}:
         name, scale = nodes[number].name, nodes[number].scale
-        percent = scale is not None and scale.percent
-        nodes[number] = binned(name, rest.numbers[number], rest.weights, bins, percent)
+        percent, rule = scale is not None and scale.percent, rule_for(name, recipe)
+        rule = bin_rule(recipe.bins) if rule.way == "mdl" and name == recipe.target else rule
+        nodes[number] = binned(name, rest.numbers[number], rest.weights, rule, percent, classes)
         for part in held, rest:
             part.states[number] = states_in(nodes[number], part.numbers[number])
-    return Network(nodes), held, rest
+    return Network(nodes)
 
 
 def _losses_by_alpha(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,6 +11,7 @@ from ..arrays import Floats
 from ..errors import InvalidArgument
 from ..text.figures import rounded
 from .display import Displayed
+from .frames import frame
 from .network import Network
 from .node import Node
 
@@ -68,6 +70,12 @@ class Beliefs(Displayed, Mapping[str, Distribution]):
         if self.approximate:
             raise InvalidArgument(f"The method {self.method!r} cannot tell how far off it is.")
         return np.zeros_like(self.flat[span])
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row for each state: `node`, `state` and `probability`."""
+        rows = [(name, *pair) for name, belief in self.items() for pair in belief.items()]
+        found = frame(rows, ["node", "state", "probability"])
+        return found if self.errors is None else found.assign(standard_error=self.errors)
 
     def __getitem__(self, name: str) -> Distribution:
         network = self.network

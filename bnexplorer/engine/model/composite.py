@@ -17,7 +17,7 @@ Axis = tuple[str, tuple[str, ...]]
 
 _Given = ParamSpec("_Given")
 _Result = TypeVar("_Result")
-_OF_A_NETWORK = {"structure", "defaults", "index", "indices", "distinct", "do", "recipe"}
+OF_A_NETWORK = {"structure", "defaults", "index", "indices", "distinct", "do", "recipe"}
 
 
 class Composite(Displayed, ABC):
@@ -44,7 +44,7 @@ class Composite(Displayed, ABC):
 
         def __getattr__(self, name: str) -> Any:
             """So that whatever takes it for a plain network says what to call."""
-            if name in _OF_A_NETWORK:
+            if name in OF_A_NETWORK:
                 raise InvalidArgument(self.advice)
             raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
 

@@ -53,7 +53,9 @@ def rename_node(network: Network, name: str, new_name: str) -> Network:
         for node in network
     ]
     nodes[network.index(name)] = network[name].replace(name=new_name)
-    return network.replace(nodes=nodes)
+    return network.replace(
+        nodes=nodes, recipe=network.recipe and network.recipe.renamed(name, new_name)
+    )
 
 
 @of_a_plain_network

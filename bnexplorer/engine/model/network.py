@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import InvalidArgument, InvalidNetwork, unknown_name
 from .display import Displayed
 from .node import Node
-from .recipe import Recipe
+from .recipe import Arc, Recipe
 from .structure import Structure
 
 
@@ -66,6 +66,11 @@ class Network(Displayed):
             sizes=tuple(len(node.states) for node in self.nodes),
             parents=tuple(map(self._parent_numbers, self.nodes)),
         )
+
+    @property
+    def arcs(self) -> list[Arc]:
+        """As (parent, child)."""
+        return [(parent, node.name) for node in self.nodes for parent in node.parents]
 
     @cached_property
     def defaults(self) -> Mapping[int, int]:

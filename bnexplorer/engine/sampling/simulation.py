@@ -1,12 +1,14 @@
 """Draw synthetic cases from a network."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ..arrays import MISSING, Ints
 from ..errors import InvalidArgument, NotConverged, TooLarge
 from ..model.evidence import Evidence, Findings, checked_evidence, resolve
+from ..model.frames import frame_of_cases
 from ..model.network import Network
 from ..model.node import Node
 from .wheels import Wheel
@@ -23,18 +25,21 @@ def simulate(
     seed: int | None = 0,
     blanks: float = 0.0,
     evidence: Evidence | None = None,
-) -> Ints:
+    *,
+    frame: bool = False,
+) -> Any:
     """State indices of shape (rows, nodes), drawn parents first from a seeded generator.
 
     With `evidence` they are independent draws from P(all nodes | evidence).
     Each cell is then made -1 with probability `blanks`. The others are the same as without it.
+    With `frame`, the result is a pandas frame of the states' names.
     """
     blocks = simulate_in_blocks(network, rows, seed, blanks, evidence)
     cases, first = np.empty((len(network), rows), dtype=np.int32).T, 0
     for block in blocks:
         cases[first : first + len(block)] = block
         first += len(block)
-    return cases
+    return frame_of_cases(network, cases) if frame else cases
 
 
 def simulate_in_blocks(

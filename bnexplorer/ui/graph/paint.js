@@ -51,6 +51,7 @@ export function paint(painting) {
 /** @param {Brush} brush */
 function paintArcs({ diagram, viewport, scale, marks, pointer: { hovered }, colour, add }) {
   const [weight, cut] = [Math.min(Math.max(1.25 * scale, 0.5), 2), new Set(marks.cut)]
+  const [dashed, hidden] = [new Set(marks.dashed), new Set(marks.hidden)]
   const look = (arc) => {
     const [tone, extra] = marks.arcs[arc.place] ?? [scale < OVERVIEW_SCALE ? "card-line" : "arc", 0]
     const isPointedAt = arc === hovered?.arc || (!extra && arc.ends.includes(hovered?.card))
@@ -58,14 +59,18 @@ function paintArcs({ diagram, viewport, scale, marks, pointer: { hovered }, colo
       ? { arc, tone: "accent", extra: Number(extra) || 0.7 }
       : { arc, tone: String(tone), extra: Number(extra) }
   }
-  const looks = diagram.arcs.filter(({ arrow }) => viewport.shows(arrow)).map(look)
+  const looks = diagram.arcs.filter(({ arrow, place }) => viewport.shows(arrow) && !hidden.has(place)).map(look)
   // Those that stand out come last, to lie on top.
   for (const { arc, tone, extra } of looks.sort((one, other) => one.extra - other.extra)) {
     if (cut.has(arc.place)) {
       add("cut", { ...lineOf(arc, scale), stroke: colour("card-line"), weight })
       continue
     }
-    add("arcs", { ...lineOf(arc, scale), stroke: colour(tone), weight: weight + extra })
+    add(dashed.has(arc.place) ? "cut" : "arcs", {
+      ...lineOf(arc, scale),
+      stroke: colour(tone),
+      weight: Math.max(weight + extra, 0.4),
+    })
     if (scale >= OVERVIEW_SCALE) add("heads", { ...arc.arrow.head, fill: colour(tone) })
   }
 }

@@ -14,6 +14,7 @@ export function render({ port, el }) {
     baseline: h("span.tick", {}, "from the baseline"),
     best: h("span", {}, "★ best option"),
     temporal: h("span.temporal", {}, "from earlier slices"),
+    arbitrary: h("span.arbitrary", {}, "either direction"),
     explanation: h("span", {}, "★ most probable"),
   }
   const hint = h("span.hint.muted.clipped", { hidden: true }, "Click a state to observe it")

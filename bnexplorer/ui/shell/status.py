@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...engine.methods.protocol import Highlights
+from ...engine.model.learned_arcs import arbitrary
 from ...scene import Scene
 from ...session import wording
 from ...session.answer import Answer
@@ -27,6 +28,7 @@ class Status(Part):
                 "baseline": answer.baseline is not None,
                 "best": bool(answer.choices and answer.choices.options),
                 "temporal": bool(answer.scene.dynamic and answer.scene.dynamic.transitions),
+                "arbitrary": bool(arbitrary(answer.uncut)),
                 "explanation": answer.explanation is not None,
             },
             "findings": len(answer.scene.findings) + len(answer.scene.interventions),

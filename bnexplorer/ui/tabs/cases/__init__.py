@@ -14,9 +14,12 @@ from ....engine.model.network import Network
 from ....engine.oversight import Stopped, check_in, overseen
 from ....engine.text.phrases import counted
 from ....scene import Scene
-from ....session.answer import Answer
+from ....scene.editing import edited
+from ....scene.rules import search_recipe, with_rule
+from ....session.answer import Answer, Emphasis
 from ....session.parts import Tab
 from ....session.uploads import NO_TABLES, load_cases, uploaded
+from . import searching
 
 # Arrow is slow to import, and most visitors bring no table.
 if TYPE_CHECKING:
@@ -42,6 +45,10 @@ class CasesTab(Tab):
     _state: str | None = None
     _order = "mistakes"
     _row: int | None = None
+
+    @staticmethod
+    def emphasis(answer: Answer) -> Emphasis | None:
+        return searching.emphasis(answer)
 
     def refresh(self) -> None:
         super().refresh()
@@ -83,7 +90,7 @@ class CasesTab(Tab):
             matching, used = [error.cause], {}
         targets = list(dict.fromkeys([*(network.names if used else []), *cases.columns]))
         targets = [name for name in targets if name in used or name not in used.values()]
-        if self._target not in targets or self._target_is_for is not cases.data:
+        if self._target not in (*targets, "") or self._target_is_for is not cases.data:
             self._target_is_for = cases.data
             self._target = _likely_target(answer, cases.columns, used)
         return shown | {
@@ -97,6 +104,8 @@ class CasesTab(Tab):
             "outcome": outcome and self._figures,
             "stale": outcome is not None and outcome.network != answer.network,
             "row": self._row,
+            "form": searching.describe_form(answer),
+            "search": searching.describe_search(answer),
         }
 
     def on_upload(self, filename: str, size: int, content: str) -> None:
@@ -127,15 +136,43 @@ class CasesTab(Tab):
         cases, scene, target = self._cases, self._scene, self._target or ""
         self._work(lambda report: (None, cases.judged(scene, target, report)))
 
-    def on_learn(self, structure: str) -> None:
-        cases, scene, target = self._cases, self._scene, self._target
+    def on_simulate(self) -> None:
+        from ....session.casework import simulated
+
+        network = self._scene.network().do(self._scene.interventions)
+        keep = partial(load_cases, self._controller, filename="simulated.parquet")
+        self._controller.errand(partial(simulated, network), keep, "Simulating")
+
+    def on_replay(self, step: int | None) -> None:
+        self._controller.show(self._scene.changed(replay=step))
+
+    def on_compare(self, compares: bool) -> None:
+        self._controller.show(self._scene.changed(compares=compares, replay=None))
+
+    def on_free(self, parent: str, child: str) -> None:
+        self._controller.change(with_rule(self._scene, "free", (parent, child)))
+
+    def on_resample(self) -> None:
+        cases, scene, outcome = self._cases, self._scene, self._present()
+
+        def job(report: "Report") -> "tuple[Scene, Outcome | None]":
+            network = cases.with_confidence(scene.network(), report)
+            return edited(scene.changed(replay=None), lambda _: network), outcome
+
+        self._work(job)
+
+    def on_learn(self, structure: str, fields: dict[str, str] | None = None) -> None:
+        cases, scene, target = self._cases, self._scene, self._target or None
+        wishes = searching.wishes_of(scene, cases.columns, structure, fields or {})
+        if search_recipe(scene) and structure != "own" and (answer := self._controller.answer):
+            scene = scene.changed(positions=answer.diagram.corners(answer.uncut))
         if (
             structure != "own"
             and target in (network := scene.network())
             and target not in cases.columns
         ):
             target = match_columns(network, cases.columns).used.get(target or "", target)
-        self._work(lambda report: cases.learned(scene, structure, target, report))
+        self._work(lambda report: cases.learned(scene, wishes, target, report))
 
     def on_cancel(self) -> None:
         self._cancelled = True
@@ -192,7 +229,7 @@ class CasesTab(Tab):
         self._controller.cases = cases
         self._controller.errand(cases.surveyed, keep, f"Reading {cases.filename}")
 
-    def _work(self, job: "Callable[[Report], tuple[Scene | None, Outcome]]") -> None:
+    def _work(self, job: "Callable[[Report], tuple[Scene | None, Outcome | None]]") -> None:
         from ....session.casework import as_question
 
         if self._progress:
@@ -212,13 +249,13 @@ class CasesTab(Tab):
             check_in()
             soon(lambda: show((doing, share)))
 
-        def work() -> "tuple[Scene | None, Outcome, dict[str, Any]] | str":
+        def work() -> "tuple[Scene | None, Outcome | None, Any] | str":
             try:
                 waiting = partial(report, "Waiting for other visitors' tables", None)
                 with overseen(stop_if_cancelled), self._controller.host.turn(waiting):
                     scene, outcome = job(report)
                     check_in()
-                return scene, outcome, _described(outcome, self._state, self._order)
+                return scene, outcome, outcome and _described(outcome, self._state, self._order)
             except BNExplorerError as error:
                 if question := as_question(error):
                     return question
@@ -226,7 +263,7 @@ class CasesTab(Tab):
             finally:
                 soon(lambda: show(None))
 
-        def finish(result: "tuple[Scene | None, Outcome, dict[str, Any]] | str") -> None:
+        def finish(result: "tuple[Scene | None, Outcome | None, Any] | str") -> None:
             self._question = (cases, result) if isinstance(result, str) else None
             if isinstance(result, str):
                 self.redescribe()
@@ -238,7 +275,11 @@ class CasesTab(Tab):
                     "replace it."
                 )
                 return
-            self._outcome, self._figures, self._row = (cases, outcome, target), figures, None
+            self._outcome, self._figures, self._row = (
+                outcome and (cases, outcome, target),
+                figures,
+                None,
+            )
             self.redescribe()
             if scene:
                 self._controller.change(scene)

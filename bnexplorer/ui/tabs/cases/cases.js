@@ -1,10 +1,18 @@
-import { choice, fill, h, note, refill, segments } from "../../web/dom.js"
+import { choice, fill, h, note, refill, segments, singly } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
 import { lineChart } from "../../web/chart.js"
 import { readingFields } from "./reading.js"
+import { Form, Replay, searchResults } from "./searching.js"
 import { filePicker, onDownloads } from "../../web/files.js"
 
-const STRUCTURES = { naive: "Naive Bayes", tan: "Tree-augmented", tree: "Chow-Liu tree", own: "This network’s tables" }
+const STRUCTURES = {
+  search: "Search for arcs",
+  greedy: "Hill climbing",
+  naive: "Naive Bayes",
+  tan: "Tree-augmented",
+  tree: "Chow-Liu tree",
+  own: "This network’s tables",
+}
 const ORDERS = { mistakes: "Worst mistakes", surprises: "Most surprising" }
 const UNIT_TICKS = [0, 0.5, 1].map((at) => [at, `${at}`])
 
@@ -13,9 +21,16 @@ export const symbol = "M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14"
 /** @param {Mount<"cases">} mount */
 export function render({ port, el }) {
   const [content, picker] = [h("div"), filePicker(port, "upload", "Table of cases")]
-  let structure = "naive"
+  const [form, replay] = [new Form(), new Replay(port)]
+  let [chosen, awaited] = [null, null]
   fill(el, h("h2", {}, "Cases"), content, picker)
   onDownloads(port)
+  const simulate = (selector) =>
+    h(
+      selector,
+      { title: "Draw 5,000 synthetic cases from this network", onclick: singly(() => send(port, "simulate")) },
+      "Simulate one",
+    )
 
   watch(
     port,
@@ -30,7 +45,12 @@ export function render({ port, el }) {
             {},
             "Score a table with this network, or learn a network from it. A row is a case, and a blank cell is a missing value.",
           ),
-          h("p", {}, h("button.primary", { onclick: () => picker.click() }, "Load a table…")),
+          h(
+            "p.buttons",
+            {},
+            h("button.primary", { onclick: () => picker.click() }, "Load a table…"),
+            simulate("button.outlined"),
+          ),
           note(`CSV, xlsx, Parquet, ARFF or Netica’s cases, up to ${shown.limit / 1e6} MB.`),
         )
       }
@@ -41,11 +61,28 @@ export function render({ port, el }) {
           label,
         )
       const source = [
-        h("p.summary", {}, file, " ", h("button.link", { onclick: () => picker.click() }, "Change…")),
+        h(
+          "p.summary",
+          {},
+          file,
+          " ",
+          h("button.link", { onclick: () => picker.click() }, "Change…"),
+          " ",
+          simulate("button.link"),
+        ),
         shown.question && h("p.verdict.bad.note", { role: "note" }, shown.question),
         readingFields(port, shown.reading, shown.question),
       ]
       if (!targets) return refill(content, source)
+      const structure = chosen ?? shown.form.structure
+      const learn = () => {
+        awaited = shown.search?.edition ?? 0
+        return { structure: chosen ?? structure, fields: form.fields(shown.form) }
+      }
+      if (awaited !== null && (shown.search?.edition ?? awaited) !== awaited) {
+        awaited = null
+        if (!matchMedia("(prefers-reduced-motion: reduce)").matches) replay.play(shown.search.stops)
+      }
       refill(
         content,
         source,
@@ -59,11 +96,8 @@ export function render({ port, el }) {
           "div.setting",
           {},
           "Target",
-          choice(
-            "Target",
-            targets.map((name) => [name, name]),
-            target,
-            (target) => send(port, "choose", { target }),
+          choice("Target", [...targets.map((name) => [name, name]), ["", "No target"]], target, (target) =>
+            send(port, "choose", { target }),
           ),
           act("Score", "score", () => ({}), shown.canScore),
         ),
@@ -71,16 +105,20 @@ export function render({ port, el }) {
           "div.setting",
           {},
           "Or learn",
-          choice("Structure", Object.entries(STRUCTURES), structure, (chosen) => (structure = chosen)),
-          act("Learn", "learn", () => ({ structure })),
+          choice("Structure", Object.entries(STRUCTURES), structure, (it) => {
+            chosen = it
+            send(port, "choose", {})
+          }),
+          act("Learn", "learn", learn),
         ),
+        structure !== "own" && form.draw(port, shown.form, ["search", "greedy"].includes(structure)),
         progress
           ? note(
               `${progress[0]}… `,
               h("button.link", { onclick: () => send(port, "cancel"), "data-key": "cancel" }, "Cancel"),
               h("progress", { value: progress[1], "aria-label": progress[0] }),
             )
-          : outcome && results(port, shown),
+          : [shown.search && searchResults(port, shown.search, replay), outcome && results(port, shown)],
       )
     },
     el,

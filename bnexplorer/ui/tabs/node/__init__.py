@@ -14,10 +14,12 @@ from ....engine.model.scales import spelled_interval
 from ....engine.text.figures import UNKNOWN, percent, utility
 from ....engine.text.phrases import counted
 from ....scene import AnyNetwork, Lens, Scene
+from ....scene.rules import with_rule
 from ....session.answer import Answer, Emphasis, Keep
 from ....session.wording import title
 from ..tables import TableTab, WorkingTab
 from . import arithmetic, choosing, history, relations
+from .learned import describe_learned
 
 ROOMY_SCALE = 1.0
 
@@ -110,6 +112,10 @@ class NodeTab(TableTab, WorkingTab):
     def on_arc(self, parent: str, child: str) -> None:
         self._controller.select(arc=(parent, child))
 
+    def on_rule(self, how: str) -> None:
+        if arc := self._scene.view.arc:
+            self._controller.change(with_rule(self._scene, how, arc).changed(tab="cases"))
+
     def on_loopy(self) -> None:
         self._controller.change(self._scene.with_method(STEPPED.name))
 
@@ -175,9 +181,11 @@ def _ranges(node: Node) -> list[str]:
 
 
 def _arc(answer: Answer, arc: tuple[str, str]) -> dict[str, Any]:
+    learned = describe_learned(answer, arc)
     return {
-        "title": "Messages on an arc",
+        "title": "A learned arc" if learned else "Messages on an arc",
         "ends": [[name, answer.label(name)] for name in arc],
+        "learned": learned,
         "cut": arc[1] in answer.scene.interventions,
         "isIdle": answer.scene.kind(arc[1]) is not Node,
         "impossible": answer.impossible is not None,

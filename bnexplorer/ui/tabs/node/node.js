@@ -110,6 +110,22 @@ function arc(port, shown) {
   )
   return [
     h("p.summary", {}, parent, " → ", child),
+    shown.learned && h("p", {}, shown.learned.words),
+    shown.learned?.takesRules &&
+      h(
+        "p.buttons",
+        {},
+        ["Require", "Forbid", "Reverse"].map((label) =>
+          h(
+            "button.outlined",
+            {
+              title: `${label} it in the next search`,
+              onclick: () => send(port, "rule", { how: label.toLowerCase() }),
+            },
+            label,
+          ),
+        ),
+      ),
     shown.view
       ? arcArithmetic(
           shown.ends.map(([, label]) => label),

@@ -1,0 +1,1 @@
+"""Searching for the arcs that explain a table best."""
