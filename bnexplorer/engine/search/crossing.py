@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints, combinations
 
-MOST_MASKS = 12
+MOST_MASKS = 8
 """Up to this many combinations, bit sets are faster than sorting the rows."""
 BYTES_AT_ONCE = 2_000_000
 _FULL_BYTE = 255
@@ -24,22 +24,27 @@ class Crossing:
     def __init__(self, states: Ints, sizes: Sequence[int], weights: Floats | None) -> None:
         self.states, self.weights, self.sizes = states, weights, [max(it, 2) for it in sizes]
         rows, counted = states.shape[1], np.array(self.sizes) - 1
-        self.starts = counted.cumsum() - counted
-        self.owners = np.append(np.arange(len(sizes)).repeat(counted), np.arange(len(sizes)))
+        # All first states, then all second ones, and so on. Each layer is a start of the last.
+        ranked = np.argsort(-counted, kind="stable")
+        self._layers = [np.count_nonzero(counted > state) for state in range(counted.max())]
+        self.owners = np.concatenate([*(ranked[:count] for count in self._layers), ranked])
         """The column of each entry in a row of `crossed`."""
         self._width = width = int(counted.sum())
         self._block = max(BYTES_AT_ONCE // width // 64, 64) * 64
+        self._bits = [
+            _packed(column, size) for column, size in zip(states, self.sizes, strict=True)
+        ]
+        numbers = np.arange(len(self._layers)).repeat(self._layers)
+        self._all_bits = np.array(
+            [self._bits[a][b] for a, b in zip(self.owners, numbers, strict=False)]
+        )
         self._flags = np.zeros((rows, -(-width // 8) * 8), np.uint8)
-        self._bits: list[Ints] = []
-        for column, start, size in zip(states, self.starts.tolist(), self.sizes, strict=True):
-            is_in = column == np.arange(size, dtype=column.dtype)[:, None]
-            bits = np.zeros((size, -(-rows // 64) * 8), np.uint8)
-            bits[:, : -(-rows // 8)] = np.packbits(is_in, axis=1)
-            self._bits.append(bits.view(np.uint64))
-            for state in range(size - 1):
-                self._flags[:, start + state] = is_in[state]
-        self._all_bits = np.vstack([bits[:-1] for bits in self._bits])
-        self._whole = self._by_sorting(np.zeros(rows, np.int8), -1, 1)
+        for first in range(0, rows, self._block):
+            own = states[self.owners[:width], first : first + self._block]
+            self._flags[first : first + self._block, :width] = (
+                own == numbers[:, None].astype(own.dtype)
+            ).T
+        self._whole = self._by_sorting(np.zeros(rows, np.int8), -1, np.zeros(1, np.intp))
 
     def counts(self, members: Sequence[int]) -> Counts:
         """Flat, with the last member fastest."""
@@ -49,21 +54,27 @@ class Crossing:
         cells = combinations([self.states[it] for it in members], sizes)
         return np.bincount(cells, self.weights, prod(sizes))
 
-    def crossed(self, members: Sequence[int]) -> tuple[Ints, Counts]:
-        """The members' combinations, of which some that never occur are left out, and for each
-        the counts of all states of all columns."""
+    def crossed(self, parents: Sequence[int], child: int) -> Counts:
+        """By the parents' combination, the child's state and the states of all columns.
+
+        Some combinations that never occur are left out.
+        """
+        members = [*parents, child]
         sizes = [self.sizes[it] for it in members]
         if prod(sizes) <= MOST_MASKS and self.weights is None:
-            cells, (totals, counts) = np.arange(prod(sizes)), self._by_masks(members)
+            totals, counts = self._by_masks(members)
         else:
             keys = combinations([self.states[it] for it in members], sizes)
-            totals = np.bincount(keys, self.weights)
-            cells, commonest = np.flatnonzero(totals), int(totals.argmax())
-            counts, totals = self._by_sorting(keys, commonest, len(totals))[cells], totals[cells]
-            counts[np.searchsorted(cells, commonest)] = self._whole[0] - counts.sum(axis=0)
-        is_binary = self._width == len(self.sizes)
-        others = counts if is_binary else np.add.reduceat(counts, self.starts, axis=1)
-        return cells, np.hstack([counts, totals[:, None] - others])
+            totals = np.bincount(keys, self.weights, prod(sizes))
+            is_kept = totals.reshape(-1, sizes[-1]).any(axis=1).repeat(sizes[-1])
+            commonest, places = int(totals.argmax()), is_kept.cumsum() - 1
+            counts, totals = self._by_sorting(keys, commonest, places), totals[is_kept]
+            counts[places[commonest]] = self._whole[0] - counts.sum(axis=0)
+        lasts, start = totals[:, None].repeat(len(self.sizes), axis=1), 0
+        for count in self._layers:
+            lasts[:, :count] -= counts[:, start : start + count]
+            start += count
+        return np.hstack([counts, lasts]).reshape(-1, sizes[-1], len(self.owners))
 
     def _by_masks(self, members: Sequence[int]) -> tuple[Counts, Counts]:
         masks = self._bits[members[0]]
@@ -77,15 +88,17 @@ class Crossing:
         counts[-1] = self._whole[0] - counts.sum(axis=0)
         return np.bitwise_count(masks).sum(axis=1, dtype=np.intp), counts
 
-    def _by_sorting(self, keys: Ints, skipped: int, span: int) -> Counts:
-        counts = np.zeros((span, self._width), np.intp if self.weights is None else float)
+    def _by_sorting(self, keys: Ints, skipped: int, places: Ints) -> Counts:
+        """`places` has the row of the result for each key."""
+        counts = np.zeros((places[-1] + 1, self._width), np.intp if self.weights is None else float)
         for first in range(0, len(keys), self._block):
             rows = first + np.flatnonzero(keys[first : first + self._block] != skipped)
             if not len(rows):
                 continue
             rows = rows.take(keys.take(rows).argsort(kind="stable"))
             own, flags = keys.take(rows), self._flags.take(rows, axis=0)
-            is_new = np.append(True, own[1:] != own[:-1])
+            is_new = np.ones(len(own), bool)
+            np.not_equal(own[1:], own[:-1], out=is_new[1:])
             cells, runs = own[is_new], np.flatnonzero(is_new)
             sums: Counts
             if self.weights is None:
@@ -93,8 +106,19 @@ class Crossing:
                 is_new[::_FULL_BYTE] = True
                 pieces = np.flatnonzero(is_new)
                 flags = np.add.reduceat(flags.view(np.uint64), pieces).view(np.uint8)
-                sums = np.add.reduceat(flags, np.searchsorted(pieces, runs), dtype=np.intp)
+                firsts = np.searchsorted(pieces, runs)
+                sums, lengths = flags[firsts].astype(np.intp), np.diff(firsts, append=len(pieces))
+                for run in np.flatnonzero(lengths > 1).tolist():
+                    sums[run] = flags[firsts[run] : firsts[run] + lengths[run]].sum(axis=0)
             else:
                 sums = np.add.reduceat(flags * self.weights[rows, None], runs)
-            counts[cells] += sums[:, : self._width]
+            counts[places[cells]] += sums[:, : self._width]
         return counts
+
+
+def _packed(column: Ints, size: int) -> Ints:
+    """For each state, a bit for each row."""
+    bits = np.zeros((size, -(-len(column) // 64) * 8), np.uint8)
+    is_in = column == np.arange(size, dtype=column.dtype)[:, None]
+    bits[:, : -(-len(column) // 8)] = np.packbits(is_in, axis=1)
+    return bits.view(np.uint64)

@@ -74,12 +74,10 @@ class Scores:
         family, known = parents | {child}, self._extended
         if family not in known or parents not in known:
             check_in()
-            cells, counts = self._crossing.crossed([*parents, child])
-            self._extend(family, counts)
+            counts = self._crossing.crossed([*parents], child)
+            self._extend(family, counts.reshape(-1, counts.shape[-1]))
             if parents not in known:
-                rows = cells // self._crossing.sizes[child]
-                runs = np.flatnonzero(np.append(True, rows[1:] != rows[:-1]))
-                self._extend(parents, np.add.reduceat(counts, runs))
+                self._extend(parents, counts.sum(axis=1))
         gains = known[family] - known[parents] - self.family(child, parents)
         gains[self._sizes > MOST_ENTRIES // self._cells(family)] = -np.inf
         gains[[*family]] = -np.inf
