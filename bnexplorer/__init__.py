@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     from .cases.learning import arc_confidence, cross_validate, fit, judge, learn
     from .cases.scoring.tracking import track
     from .engine.analysis.independence import d_separated, markov_blanket, paths, separated_from
-    from .engine.analysis.influence import finding_effects, mutual_information
+    from .engine.analysis.influence import finding_effects, finding_sensitivity, mutual_information
+    from .engine.analysis.scenarios import Scenario, compare_scenarios
+    from .engine.analysis.slopes import sensitivity
     from .engine.batch import Scores
     from .engine.classifier import Counts, NaiveBayes, pack, unpack
     from .engine.decisions import Decision, DecisionNetwork, Utility, decide, value_of_information
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from .engine.loopy import LoopyBP
     from .engine.methods import infer
     from .engine.model import edits
+    from .engine.model.noisy import NoisyMax
     from .engine.search.equivalence import compare_arcs, equivalence_class
     from .engine.temporal.model import DynamicNetwork
     from .engine.textbook import Factor, eliminate
@@ -45,10 +48,11 @@ if TYPE_CHECKING:
     from .formats.sleipnir import load_classifier, load_classifiers, save_classifier, save_counts
     from .formats.sleipnir.side_files import load_alphas, load_datasets, load_zeros
     from .session.picture import draw as draw
+    from .session.report import report as report
     from .ui.explorer import explore as explore
     from .ui.hosts.published.publishing import publish as publish
 
-# `explore`, `publish`, `draw` and `read_table` need more than NumPy, so `import *` leaves them out.
+# `explore`, `publish`, `draw`, `report` and `read_table` need more than NumPy, so are not listed.
 __all__ = [
     "BNExplorerError",
     "Beliefs",
@@ -67,15 +71,18 @@ __all__ = [
     "NaiveBayes",
     "Network",
     "Node",
+    "NoisyMax",
     "NotConverged",
     "Recipe",
     "RuledOut",
+    "Scenario",
     "Scores",
     "TooLarge",
     "UnknownName",
     "Utility",
     "arc_confidence",
     "compare_arcs",
+    "compare_scenarios",
     "cross_validate",
     "d_separated",
     "decide",
@@ -83,6 +90,7 @@ __all__ = [
     "eliminate",
     "equivalence_class",
     "finding_effects",
+    "finding_sensitivity",
     "fit",
     "from_pgmpy",
     "from_pyagrum",
@@ -105,6 +113,7 @@ __all__ = [
     "save_classifier",
     "save_counts",
     "score",
+    "sensitivity",
     "separated_from",
     "simulate",
     "to_networkx",
@@ -137,7 +146,11 @@ _ON_FIRST_USE = {
     ".engine.methods": ["infer"],
     ".engine.loopy": ["LoopyBP"],
     ".engine.analysis.independence": ["d_separated", "markov_blanket", "paths", "separated_from"],
-    ".engine.analysis.influence": ["finding_effects", "mutual_information"],
+    ".engine.analysis.influence": ["finding_effects", "finding_sensitivity", "mutual_information"],
+    ".engine.analysis.scenarios": ["Scenario", "compare_scenarios"],
+    ".engine.analysis.slopes": ["sensitivity"],
+    ".engine.model.noisy": ["NoisyMax"],
+    ".session.report": ["report"],
     ".formats.libraries": ["from_pgmpy", "from_pyagrum", "to_networkx", "to_pgmpy", "to_pyagrum"],
     ".formats": ["FormatWarning", "load", "load_counts", "save"],
     ".formats.sleipnir": [

@@ -12,15 +12,34 @@ from typing import Any
 
 from ..engine.errors import BNExplorerError, Remedy
 from ..formats import FormatWarning
-from . import convert, decide, draw, fit, info, judge, publish, query, score, serve, simulate, track
+from . import (
+    convert,
+    decide,
+    draw,
+    fit,
+    info,
+    judge,
+    publish,
+    query,
+    report,
+    scenarios,
+    score,
+    sensitivity,
+    serve,
+    simulate,
+    track,
+)
 from .inputs import refuse_to_replace_inputs
-from .report import printable
+from .printing import printable
 
 COMMANDS = {
     "serve": serve,
     "publish": publish,
     "query": query,
     "score": score,
+    "sensitivity": sensitivity,
+    "scenarios": scenarios,
+    "report": report,
     "decide": decide,
     "track": track,
     "fit": fit,

@@ -16,7 +16,7 @@ from ..formats import load_scene
 from ..formats.samples import find_sample
 from ..scene import Scene
 from . import classifier_options
-from .report import print_lines
+from .printing import print_lines
 
 MODEL_HELP = (
     "a network, counts, binary classifier or scene file, or the name of a sample such as asia"

@@ -15,7 +15,7 @@ from ..engine.text.figures import utility
 from ..engine.text.phrases import counted
 from .arguments import add_model_arguments, byte_count, chosen_scene
 from .findings import add_finding_options, with_typed_findings
-from .report import print_lines
+from .printing import print_lines
 from .table_input import add_table_arguments, open_cases
 from .table_output import STANDARD_STREAM, add_output_options, destination, progress_bar
 

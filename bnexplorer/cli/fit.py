@@ -7,12 +7,13 @@ from typing import Any
 
 from ..engine.model.network import Network
 from ..engine.model.recipe import STRUCTURES, Recipe
+from ..engine.text.numerals import parse_number
 from ..formats import WRITABLE, save_scene
 from ..formats.files import plain_name
 from ..scene import Scene
 from .arguments import MODEL_HELP, network_as_cut, open_scene
 from .judge import print_assessment
-from .report import print_lines
+from .printing import print_lines
 from .searching import add_search_options, arc_lines, asks_to_search, bins_of, learned, share_bar
 from .table_input import (
     add_sequence_options,
@@ -39,6 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--alpha", type=float, default=1.0, metavar="A", help="the prior's weight (default: 1)"
+    )
+    parser.add_argument(
+        "--experience",
+        action="append",
+        metavar="[NODE=]N",
+        help="take MODEL's tables as the prior, each row as N cases; N may be 'stored'",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for EM and the folds")
     parser.add_argument(
@@ -82,6 +89,8 @@ def run(arguments: argparse.Namespace) -> None:
         "progress": _show_iteration if sys.stderr.isatty() else None,
     }
     scene = open_scene(arguments.model, saved_findings=False) if arguments.model else None
+    if arguments.experience and (not scene or scene.dynamic):
+        arguments.usage_error("--experience needs a MODEL, and one without slices")
     if scene and scene.dynamic:
         return _fit_sequences(arguments, scene, options)
     if arguments.sequence:
@@ -89,7 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
     if scene:
         network = network_as_cut(scene)
         cases = under_interventions(read_matched(arguments, network), network, scene.interventions)
-        found = fit(network, cases, alpha, **options)
+        found = fit(network, cases, alpha, experience=_experience(arguments, network), **options)
         result = _with_tables(scene, found.network, arguments.model)
     else:
         table = read_discovered(arguments, bins_of(arguments))
@@ -105,6 +114,20 @@ def run(arguments: argparse.Namespace) -> None:
     if assessment:
         print_assessment(assessment)
     return None
+
+
+def _experience(arguments: argparse.Namespace, network: Network) -> Any:
+    pairs = (it.rpartition("=")[::2] for it in arguments.experience or ())
+    given = {
+        name: text if (number := parse_number(text)) is None else number for name, text in pairs
+    }
+    if not given and any(node.experience is not None and node.prior is None for node in network):
+        print_lines(
+            ["MODEL's experience counts are not used without --experience stored."], sys.stderr
+        )
+    if given.keys() <= {""}:
+        return given.get("")
+    return (dict.fromkeys(network.names, given.pop("")) if "" in given else {}) | given
 
 
 def _fit_sequences(arguments: argparse.Namespace, scene: Scene, options: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from ..engine.model.composite import graph_of
 from ..formats.parsing.choices import kind_of
 from ..scene import Scene
 from .arguments import add_model_arguments, chosen_scene
-from .report import print_lines
+from .printing import print_lines
 
 SUMMARY = "describe a model: its size, nodes, states and saved findings"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine.text.phrases import amount
 from .arguments import add_model_arguments, chosen_scene, network_as_cut
-from .report import print_lines, printable
+from .printing import print_lines, printable
 from .table_input import add_table_arguments, add_weight_options, read_matched
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from ..engine.model.learned_arcs import doubt_of_doing
 from ..engine.model.network import Network
 from ..engine.textbook import Elimination
 from ..scene import Scene
-from . import report
+from . import printing
 from .arguments import add_method_options, add_model_arguments, chosen_scene, method_settings
 from .findings import add_finding_options, with_typed_findings
 
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     scene = with_typed_findings(chosen_scene(arguments), arguments)
     network = scene.plain_network().do(scene.interventions)
     if doubt := doubt_of_doing(scene.network(), scene.interventions):
-        report.print_lines([doubt], sys.stderr)
+        printing.print_lines([doubt], sys.stderr)
     match settings.get("order"):
         case (name,) if name in HEURISTICS and name not in network:
             settings |= {"order": (), "heuristic": name}
@@ -81,19 +81,19 @@ def _answer(
     if nodes and method is not EXACT:
         run = Elimination(network, nodes, resolve(network, evidence), **settings)
         if not arguments.steps:
-            return report.joint(run.result, arguments.json)
+            return printing.joint(run.result, arguments.json)
     if arguments.steps:
-        return report.steps(method.start(network, evidence, settings | {"targets": nodes}))
+        return printing.steps(method.start(network, evidence, settings | {"targets": nodes}))
     if arguments.most_probable:
         best = JunctionTree(network, **settings).most_probable(evidence, nodes or None)
-        return report.states(best, arguments.json)
+        return printing.states(best, arguments.json)
     if nodes:
-        return report.joint(
+        return printing.joint(
             JunctionTree(network, **settings).joint_table(nodes, evidence), arguments.json
         )
     beliefs = infer(network, evidence, method.name, **settings)
     return (
-        report.as_json(beliefs)
+        printing.as_json(beliefs)
         if arguments.json
-        else report.as_text(beliefs, evidence, scene.interventions)
+        else printing.as_text(beliefs, evidence, scene.interventions)
     )

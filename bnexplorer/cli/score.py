@@ -16,7 +16,7 @@ from .arguments import (
     network_as_cut,
 )
 from .inputs import replaces, would_lose
-from .report import print_lines
+from .printing import print_lines
 from .table_input import add_table_arguments, open_cases
 from .table_output import STANDARD_STREAM, add_output_options, destination, progress_bar
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..engine.model.network import Network
 from ..engine.text.numerals import MARKS
-from .report import print_lines
+from .printing import print_lines
 from .table_output import STANDARD_STREAM
 
 # Arrow is slow to import, and other commands do not need it.

@@ -10,7 +10,7 @@ from ..engine.errors import InvalidArgument
 from ..engine.exact import DEFAULT_MEMORY_LIMIT
 from ..engine.text.phrases import counted
 from .arguments import add_model_arguments, byte_count, chosen_scene
-from .report import print_lines
+from .printing import print_lines
 from .table_input import add_sequence_options, add_table_arguments, open_cases
 from .table_output import add_output_options, destination, progress_bar
 

@@ -6,6 +6,7 @@ from unicodedata import combining, east_asian_width
 
 import numpy as np
 
+from ..engine.model.moments import has_mean
 from ..engine.model.node import Node
 
 FONT = 'Helvetica, Arial, "Liberation Sans", sans-serif'
@@ -40,6 +41,11 @@ def label(node: Node) -> str:
 
 def card_height(states: int) -> float:
     return METRICS.title_height + states * METRICS.row_height + METRICS.padding - METRICS.row_gap
+
+
+def card_rows(nodes: Iterable[Node]) -> tuple[int, ...]:
+    """One for each state, and one for any mean."""
+    return tuple(len(node.states) + has_mean(node) for node in nodes)
 
 
 def card_widths(nodes: Iterable[Node]) -> list[float]:

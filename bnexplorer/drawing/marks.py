@@ -44,7 +44,7 @@ class Marks:
     links, heads: lines between cards or cliques, and arrowheads on them.
     cliques: the boxes of a junction tree, which stands beside the cards.
     frames: by node, a polygon behind its card, measured from that card's top left corner.
-    outlines, prefixes: by node, a tone; and text before its title.
+    outlines, fills: by node, a tone. prefixes, footers: text before its title, and under its rows.
     arcs: a tone and extra width for those that stand out or fade. cut, dashed, hidden: arcs.
     news: [arc, tone, side, width] of a lane beside an arrow, the widest last.
     slashes, lines, boxes, blocks, labels: plain shapes, drawn over all else in this order.
@@ -64,6 +64,8 @@ class Marks:
     frames: dict[int, Shape] = field(default_factory=dict)
     outlines: dict[int, str] = field(default_factory=dict)
     prefixes: dict[int, str] = field(default_factory=dict)
+    fills: dict[int, str] = field(default_factory=dict)
+    footers: dict[int, str] = field(default_factory=dict)
     dimmed: list[int] = field(default_factory=list)
     arcs: dict[int, tuple[str, float]] = field(default_factory=dict)
     cut: list[int] = field(default_factory=list)

@@ -137,7 +137,11 @@ def _card(
     if frame := marks.frames.get(number):
         canvas.line(np.array([*_points(frame)]) + box[:2], "polygon", fill=frame["fill"])
     canvas.box(
-        box, rx=7, fill="card", stroke=outline or "card-line", stroke_width=1 + bool(outline)
+        box,
+        rx=7,
+        fill=marks.fills.get(number, "card"),
+        stroke=outline or "card-line",
+        stroke_width=1 + bool(outline),
     )
     title, middle = (
         marks.prefixes.get(number, "") + label(node),
@@ -177,6 +181,9 @@ def _card(
             box.left + inset, row.centre[1], "★ " * (at in marks.stars) + name, room, fill=fill
         )
         canvas.text(box.right - inset, row.centre[1], figure, width, text_anchor="end", fill=fill)
+    if footer := marks.footers.get(number):
+        middle = box.bottom - METRICS.padding - height / 2 + 1
+        canvas.text(box.left + inset, middle, footer, box.width - 2 * inset, fill="muted")
     if number in marks.dimmed:
         canvas.box(box, rx=7, fill="canvas", opacity=0.7)
 

@@ -23,6 +23,7 @@ def smooth(
     alpha: float | Floats = 0.0,
     pseudocounts: float | None = None,
     rule: Rule = "blend",
+    prior: Floats | None = None,
 ) -> Floats:
     """A table from counts, both with axes (own state, *parents).
 
@@ -34,6 +35,7 @@ def smooth(
 
     So Sleipnir's rule is the blend of c + 1, with an alpha for each cell instead of each row.
     A row with no counts, or with p = a = 0, is uniform. An array of alphas broadcasts over rows.
+    A `prior` table takes the place of the uniform one, 1/K.
 
     >>> smooth([80, 20], alpha=6, pseudocounts=5).round(3).tolist()
     [0.636, 0.364]
@@ -47,7 +49,10 @@ def smooth(
     uniform_weight = alpha * (states if rule == "sleipnir" else 1)
     uniform_weights = np.where(data_weight == 0, 1.0, uniform_weight)  # also settles p = a = 0
     weight = data_weight + uniform_weights
-    return data_weight / weight * frequencies + uniform_weights / weight / states
+    share = uniform_weights / weight
+    if prior is None:
+        return data_weight / weight * frequencies + share / states
+    return data_weight / weight * np.where(totals > 0, frequencies, prior) + share * prior
 
 
 def class_prior(counts: ArrayLike, rule: Rule = "blend") -> Floats:

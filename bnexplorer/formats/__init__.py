@@ -69,12 +69,19 @@ _MODULES = {
 }
 """Each module has `read(bytes)`, which gives a model or a `Parsed`."""
 
-_WRITERS = ("networks.bif", "networks.xmlbif", "networks.hugin", "networks.xdsl", "scenes")
+_WRITERS = (
+    "networks.bif",
+    "networks.xmlbif",
+    "networks.hugin",
+    "networks.xdsl",
+    "networks.netica",
+    "scenes",
+)
 WRITABLE = tuple(suffix for suffix, module in _MODULES.items() if module in _WRITERS)
 """The suffixes whose modules have `write(network) -> bytes` too."""
 
 _HOLDERS: dict[type, tuple[str, tuple[str, ...]]] = {
-    DecisionNetwork: ("decisions or utilities", (".xdsl", ".net", ".xmlbif", ".json")),
+    DecisionNetwork: ("decisions or utilities", (".xdsl", ".net", ".xmlbif", ".dne", ".json")),
     DynamicNetwork: ("time slices", (".xdsl", ".json")),
 }
 _UNREAD = {
@@ -175,7 +182,8 @@ def read_scene(
         )
     description = " ".join([*remarks, network.description]).strip() if remarks else ""
     origin = Origin(title, description, warning=" ".join(remarks))
-    return Scene(network, Query(findings if saved_findings else {}), origin=origin)
+    query = Query(findings if saved_findings else {})
+    return Scene(network, query, origin=origin).changed(scenarios=content.scenarios)
 
 
 def save(network: AnyNetwork, path: FilePath) -> None:
@@ -197,6 +205,8 @@ def save_scene(scene: Scene, path: FilePath) -> None:
     remarks = [f"The saved findings are left out, as only {_SCENE} holds them."] * bool(
         scene.findings
     )
+    if scene.view.scenarios:
+        remarks.append(f"The scenarios are left out. Save as {_SCENE} to keep them.")
     if scene.interventions:
         remarks.append(
             f"The do() on {listed([*scene.interventions])} is written into the network, which "

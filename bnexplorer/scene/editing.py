@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.analysis.scenarios import Scenario
 from ..engine.classifier import Counts
 from ..engine.decisions.model import VALUE, AnyNode, details, of_kind, simplest
 from ..engine.errors import InvalidArgument
@@ -114,7 +115,7 @@ def remodelled(
         return {name: finding for name, finding in pairs if finding is not None}
 
     arc = scene.view.arc and (kept.get(scene.view.arc[0], ""), kept.get(scene.view.arc[1], ""))
-    lists = scene.run.node_lists | {"joint": scene.view.joint}
+    lists = scene.run.node_lists | {"joint": scene.view.joint, "watched": scene.view.watched}
     return scene.asking(
         model=model,
         slice=min(scene.view.slice, slices - 1),
@@ -123,6 +124,10 @@ def remodelled(
         smoothing=replace(scene.query.smoothing, alphas=alphas, defaults={}, fallback=None),
         findings=carried(scene.findings),
         interventions=carried(scene.interventions),
+        scenarios={
+            name: Scenario(carried(it.findings), carried(it.interventions))
+            for name, it in scene.view.scenarios.items()
+        },
         positions={kept[name]: corner for name, corner in positions.items() if name in kept},
         arc=arc if arc and arc[1] in new and arc[0] in new[arc[1]].parents else None,
         clique=None,

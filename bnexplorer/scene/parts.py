@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..engine.analysis.scenarios import Scenario
 from ..engine.classifier import Smoothing
 from ..engine.errors import InvalidArgument, unknown_name
 from ..engine.methods import EXACT, method_named, parameters
@@ -11,7 +12,7 @@ from ..engine.model.evidence import RuledOut
 
 Finding = str | RuledOut | tuple[float, ...]
 Unit = Literal["round", "message"]
-Lens = Literal["table", "messages", "independence", "influence"]
+Lens = Literal["table", "messages", "independence", "influence", "entries"]
 Picking = Literal["targets", "order"]
 """Which setting a click on a title adds its node to, while a method's steps are shown."""
 
@@ -20,6 +21,7 @@ Rule = tuple[str, str, str]
 
 MOST_STEPS = 10_000
 MOST_REACH = 20
+MOST_SCENARIOS = 1000
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,10 @@ class View:
     focus: str | None = None
     reach: int = 1
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    state: int = 0
+    """Of the selected node, for its sensitivities."""
+    scenarios: Mapping[str, Scenario] = field(default_factory=dict)
+    watched: tuple[str, ...] = ()
     replay: int | None = None
     """The step of a search whose arcs are shown."""
     compares: bool = False
@@ -108,6 +114,7 @@ class View:
 
     def __post_init__(self) -> None:
         _require_within("pace", self.pace, 0.1, 60)
+        _require_within("number of scenarios", len(self.scenarios), 0, MOST_SCENARIOS)
         _require_within("reach", self.reach, 1, MOST_REACH)
 
 

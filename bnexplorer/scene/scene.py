@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from ..engine.analysis.scenarios import Scenario
 from ..engine.classifier import Counts, NaiveBayes, Smoothing
 from ..engine.decisions.model import DecisionNetwork
 from ..engine.errors import InvalidArgument
@@ -154,7 +155,9 @@ class Scene:
             raise InvalidArgument(f"There is no slice {view.slice}.")
         pointed_at = [view.selected, view.other, view.focus, *(view.arc or ()), *view.positions]
         network.indices([name for name in pointed_at if name is not None])
-        for use, names in (self.run.node_lists | {"joint": view.joint}).items():
+        for use, names in (
+            self.run.node_lists | {"joint": view.joint, "watched": view.watched}
+        ).items():
             network.distinct(names, use)
         if view.arc and view.arc[0] not in network[view.arc[1]].parents:
             raise InvalidArgument(f"There is no arc from {view.arc[0]!r} to {view.arc[1]!r}.")
@@ -167,10 +170,21 @@ class Scene:
             findings=findings,
             interventions=forced,
             baseline=self.baseline and self.baseline.checked(),
+            scenarios={name: self._checked_scenario(it) for name, it in view.scenarios.items()},
             entry=None,
             selected=None if view.arc else view.selected,
             other=None if view.selected in (None, view.other) else view.other,
         )
+
+    def _checked_scenario(self, scenario: Scenario) -> Scenario:
+        return Scene(self.model, self.query).under(scenario).checked().scenario
+
+    @property
+    def scenario(self) -> Scenario:
+        return Scenario(self.findings, self.interventions)
+
+    def under(self, scenario: Scenario) -> "Scene":
+        return self.asking(findings=scenario.findings, interventions=scenario.interventions)
 
     def _parts(self, network: Network) -> int:
         return METHODS[self.at_step(0).run.method].start(network, None, self.run.settings).parts
@@ -243,7 +257,7 @@ class Scene:
         index = self.dynamic.split(name)[1] if self.dynamic and name else None
         shown = self.view.slice if index is None else index
         return self.changed(
-            selected=node, arc=arc, other=None, entry=None, clique=None, slice=shown
+            selected=node, arc=arc, other=None, entry=None, clique=None, slice=shown, state=0
         )
 
     def at_slice(self, index: int) -> "Scene":

@@ -31,7 +31,7 @@ class Emphasis(NamedTuple):
     """On the graph: faded nodes, arcs traced in a tone, and tags of (node, words, tone).
 
     hidden: arcs that are not drawn. ghosts: dashed lines of (parent, child, tone) for absent ones.
-    toned: arcs with a tone of their own.
+    toned: arcs with a tone of their own. tinted: cards, each with its tone.
     """
 
     dimmed: Sequence[str] = ()
@@ -41,6 +41,7 @@ class Emphasis(NamedTuple):
     hidden: Sequence[tuple[str, str]] = ()
     ghosts: Sequence[tuple[str, str, str]] = ()
     toned: Sequence[tuple[str, str, str]] = ()
+    tinted: Sequence[tuple[str, str]] = ()
 
 
 class TabNeeds:

@@ -23,6 +23,7 @@ from ..engine.batch import Scorer
 from ..engine.classifier import Smoothing
 from ..engine.errors import BNExplorerError, InvalidArgument, Remedy, TooLarge
 from ..engine.learning.binning import EVERY_COLUMN
+from ..engine.learning.experience import STORED
 from ..engine.learning.fitting import Fit, resmoothed
 from ..engine.model.network import Network
 from ..engine.model.recipe import SEARCHES, Recipe
@@ -39,7 +40,9 @@ _BYTES_TO_READ_A_BYTE = 10
 RESAMPLES = 100
 SIMULATED = 5000
 SECONDS_BETWEEN_REPORTS = 0.2
-OWN_STRUCTURE = "own"
+OWN_STRUCTURES = ("own", "update")
+"""The network's arcs, with new tables or with its own as the prior."""
+USUAL_EXPERIENCE = 10
 FIELDS = {
     "sheet": "Sheet",
     "header_line": "Header line",
@@ -161,10 +164,16 @@ class Cases:
         smoothing = scene.smoothing if is_relearned else Smoothing(Recipe.alpha)
         options: dict[str, Any] = {"progress": iterated, "memory_limit": MEMORY_LIMIT}
         options["alpha"] = smoothing.alpha
-        if wishes.structure == OWN_STRUCTURE:
+        if wishes.structure in OWN_STRUCTURES:
             if scene.interventions:
                 raise InvalidArgument("Take do() back first: a forced node cannot be learned.")
             cases = self.matched(network := scene.network())
+            if wishes.structure == "update":
+                options["experience"] = {
+                    it.name: USUAL_EXPERIENCE if it.experience is None else STORED for it in network
+                }
+            else:
+                options["experience"] = dict.fromkeys(network.names)
             found = _smoothed(fit(network, cases, **options), smoothing)
             scene = edited(scene, lambda _: found.network)
         else:

@@ -13,6 +13,7 @@ from ..engine.arrays import Bools
 from ..engine.methods.junction import JunctionSnapshot
 from ..engine.methods.protocol import Highlights
 from ..engine.model.learned_arcs import arbitrary, confidence
+from ..engine.model.moments import has_mean, in_words
 from ..engine.text.figures import UNKNOWN, points
 from .answer import Answer, Emphasis
 from .model_marks import add_arcs_over_time, add_choices
@@ -39,6 +40,7 @@ def marks_of(answer: Answer) -> Marks:
     _emphasise(marks, answer, emphasis or _emphasis_in(highlights, answer))
     add_arcs_over_time(marks, answer)
     _add_learned(marks, answer)
+    _add_means(marks, answer)
     if answer.moment:
         _add_chips(marks, answer, answer.moment)
         _add_cliques(marks, answer, answer.moment)
@@ -173,6 +175,7 @@ def _emphasise(marks: Marks, answer: Answer, emphasis: Emphasis) -> None:
                 marks.arcs[place] = "accent", 0.7
             elif not faded.isdisjoint(ends):
                 marks.arcs[place] = "card-line", 0
+    marks.fills = {network.index(name): tone for name, tone in emphasis.tinted}
     marks.hidden = _places(answer, emphasis.hidden)
     for *pair, tone in emphasis.toned:
         marks.arcs |= dict.fromkeys(_places(answer, [pair]), (tone, 1.2))
@@ -183,6 +186,21 @@ def _emphasise(marks: Marks, answer: Answer, emphasis: Emphasis) -> None:
     for name, words, tone in emphasis.tags:
         if card := diagram.boxes.get(network.index(name)):
             marks.add_tag(card, words, tone)
+
+
+def _add_means(marks: Marks, answer: Answer) -> None:
+    """Of the beliefs that the bars show."""
+    spans, diagram = answer.uncut.structure.spans, answer.diagram
+    if "means" not in diagram.worked_out:
+        diagram.worked_out["means"] = [
+            it for it in diagram.boxes if has_mean(answer.uncut.nodes[it])
+        ]
+    for number in diagram.worked_out["means"]:
+        shares = np.array(marks.shares[spans[number]])
+        if answer.beliefs is not None and not answer.problem and shares.any():
+            marks.footers[number] = in_words(
+                answer.uncut.nodes[number], answer.beliefs.flat[spans[number]]
+            )
 
 
 def _add_learned(marks: Marks, answer: Answer) -> None:

@@ -12,6 +12,7 @@ from ..drawing.diagram import Diagram, diagram
 from ..drawing.layout import SCREEN, Room
 from ..engine.errors import ImpossibleEvidence, TooLarge
 from ..engine.methods import METHODS
+from ..engine.model.moments import has_mean
 from ..engine.model.network import Network
 from ..scene import Scene
 from .answer import Answer, Inference, TabNeeds
@@ -178,7 +179,7 @@ def _part(scene: Scene) -> tuple[str | None, int, Room, tuple[int, ...] | None]:
 
 def _looks(network: Network) -> object:
     """All that a diagram and its cards depend on."""
-    return [(node.name, node.title, node.states, node.parents, node.position) for node in network]
+    return [(it.name, it.title, it.states, it.parents, it.position, has_mean(it)) for it in network]
 
 
 def _room(scene: Scene) -> Room:

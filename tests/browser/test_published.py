@@ -15,6 +15,7 @@ from tests.browser import (
     test_decisions_and_time,
     test_graph,
     test_keeping,
+    test_modelling,
     test_models,
     test_scenes,
 )
@@ -30,6 +31,7 @@ JOURNEYS = [
     test_building.test_the_sprinkler_network_from_a_blank_page,
     test_models.test_sliders_move_table_and_beliefs_during_the_drag,
     test_decisions_and_time.test_findings_over_time_outlive_a_reload,
+    test_modelling.test_a_goal_a_scenario_and_a_report,
     test_scenes.test_pictures_hold_the_whole_network,
     test_keeping.test_an_edit_outlives_other_openings_and_a_lesson_its_reload,
 ]

@@ -36,7 +36,7 @@ def test_convert_writes_nothing_when_it_fails(run):
     Path("bad.dne").write_text(DNE.replace("NATURE", "DISCONNECTED"))
     for command, code, cause in [
         ("bad.dne a.bif", 1, "bad.dne: Line 4: 'rain' is a disconnected stub"),
-        ("asia a.dne", 1, "must end in one of .bif, .xmlbif"),
+        ("asia a.dsc", 1, "must end in one of .bif, .xmlbif"),
         ("asia", 2, "name one file to write"),
     ]:
         outcome = run(f"convert {command}")

@@ -4,7 +4,7 @@ from hypothesis import assume, given
 
 import bnexplorer as bnx
 from bnexplorer import edits
-from bnexplorer.engine.analysis.influence import sensitivity
+from bnexplorer.engine.analysis.influence import belief_curve
 from bnexplorer.formats.networks import python
 from tests.oracle import enumerate_beliefs, joint_table, queries
 
@@ -90,7 +90,7 @@ def test_the_curve_of_one_entry_equals_enumeration(query):
         return edits.set_entry(network, network.names[-1], 0, 1, x)
 
     xs = np.array([0, 0.1, 0.9, 1])
-    for x, found in zip(xs, sensitivity(altered, network.names[0], evidence, xs).T, strict=True):
+    for x, found in zip(xs, belief_curve(altered, network.names[0], evidence, xs).T, strict=True):
         expected = enumerate_beliefs(altered(x), evidence)[0]
         np.testing.assert_allclose(
             found, np.nan if expected is None else expected[: len(found)], atol=1e-9

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import bnexplorer as bnx
 from bnexplorer.engine.search.equivalence import reversible
-from bnexplorer.engine.search.scores import Scores
+from bnexplorer.engine.search.scores import FamilyScores
 from tests.shared import shared
 
 CAR = bnx.sample_model("car_trouble")
@@ -50,7 +50,7 @@ def test_scores_are_the_textbook_s(sizes, rows, kind, is_weighted, count):
     states = np.array([random.binomial(it - 1, 0.15, rows) for it in sizes], np.int8)
     weights = random.random(rows) * 3 + 0.01 if is_weighted else None
     parents = frozenset(range(1, min(count + 1, len(sizes) - 1)))
-    scores = Scores(kind, states, sizes, weights)
+    scores = FamilyScores(kind, states, sizes, weights)
 
     def expected(own):
         return plain_score(kind, states, sizes, [1] * rows if weights is None else weights, 0, own)

@@ -17,10 +17,11 @@ ALL = [*NAMED, "uai"]
 
 @pytest.mark.parametrize("suffix", NAMED)
 def test_the_lawn_is_the_same_in_every_format(suffix):
+    experience = range(1, 7) if suffix == "net" else None
     nodes = [
         bnx.Node("rain", ["no", "yes"], [0.8, 0.2], title="Rain today", position=(10, 20)),
         bnx.Node("hose", ["off", "low", "high"], [0.5, 0.3, 0.2]),
-        bnx.Node("wet", ["no", "yes"], WET, ["rain", "hose"]),
+        bnx.Node("wet", ["no", "yes"], WET, ["rain", "hose"], experience=experience),
     ]
     network = read(suffix)
     assert network == bnx.Network(nodes, "lawn")

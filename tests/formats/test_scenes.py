@@ -55,6 +55,7 @@ def test_every_field_of_a_scene_is_in_the_format():
         "entry",
         "warning",
         "picking",
+        *("search", "replay", "compares", "rules"),  # of a table, which no scene holds
     }
 
 

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 import bnexplorer as bnx
-from bnexplorer.formats import read_model
+from bnexplorer.formats import read_model, read_scene
 from bnexplorer.scene import Scene
 from bnexplorer.session.marks import marks_of
 from tests.session.visits import Standalone, Visit
@@ -214,6 +214,70 @@ def test_searching_for_arcs_with_rules_and_confidence():
     page.act("cases", "choose", target="")
     page.act("cases", "learn", structure="greedy")
     assert page["cases"]["outcome"]["notes"][0].startswith("Found")
+
+
+def test_sensitivities_scenarios_and_a_report():
+    page = Visit()
+    page.click("xray", "yes")
+    page.act("graph", "select", node="lung")
+    page.act("node", "lens", lens="influence")
+    assert page["node"]["view"]["information"][0]["detail"].startswith("0% to ")
+    page.act("node", "download")
+    assert page.download().decode("utf-8-sig").startswith("node,mutual_information")
+    page.act("node", "lens", lens="entries")
+    assert "tint-3" in marks_of(page.controller.answer).fills.values()
+    page.act("node", "goal", text="80")
+    assert page["node"]["view"]["advice"].startswith("For 80.0%, change P(")
+    page.act("node", "apply")
+    assert page.numbers("lung") == ["80.0", "20.0"]
+    page.controller.undo()
+    first = page["node"]["view"]["entries"][0]
+    page.act("node", "cell", node=first["node"], row=first["cell"][0], column=first["cell"][1])
+    assert (page["edit"]["node"], page["edit"]["sweep"]["target"]) == (first["node"], "lung")
+    page.tab("evidence")
+    page.act("evidence", "keep", name="X-ray")
+    page.click("smoke", "no", "force")
+    page.act("evidence", "keep", name="")
+    page.act("evidence", "watch", node="lung", wanted=True)
+    rows = page["evidence"]["working"][-1]["table"]["rows"]
+    assert [it["cells"][:2] for it in rows] == [["X-ray", "48.9%"], ["Scenario 2", "14.2%"]]
+    page.click("smoke", "no", "force")
+    page.click("either", "no")
+    page.click("tub", "yes")
+    page.act("evidence", "keep", name="Odd")
+    assert "Odd: These findings cannot" in page["evidence"]["working"][0]["text"]
+    page.act("evidence", "enter", name="X-ray")
+    assert page.numbers("lung") == ["48.9", "51.1"]
+    page.act("edit", "rename", node="xray", name="scan")
+    page.act("share", "save")
+    assert read_scene(page.download(), "a.json").view.scenarios["X-ray"].findings == {"scan": "yes"}
+    page.act("share", "report")
+    assert b"<td>Scenario 2</td>" in page.download()
+
+
+def test_numbers_descriptions_a_noisy_max_and_an_expert():
+    page = Visit("sprinkler")
+    page.tab("edit")
+    page.act("edit", "describe", text="A lawn.")
+    page.act("edit", "numbers", node="rain", text="10; 0")
+    assert [*marks_of(page.controller.answer).footers.values()] == ["5 ± 5"]
+    page.act("edit", "describe", text="Soaks it.", node="wet_grass", parent="rain")
+    page.act("node", "arc", parent="rain", child="wet_grass")
+    assert page["edit"]["description"] == "Soaks it."
+    page.act("graph", "select", node="wet_grass")
+    draws = [[[0.5, 0.5], [0, 1]], [[0.8, 0.2], [0.1, 0.9]]]
+    page.act("edit", "noisy_max", node="wet_grass", draws=draws, leak=[0, 1], order=[0, 1])
+    assert page["edit"]["table"]["rows"][0]["texts"] == ["0.900", "0.100"]
+    page.act("graph", "connect", parent="cloudy", child="wet_grass")
+    assert [*map(len, page["edit"]["noisy"]["draws"])] == [2, 2, 2]
+    page.tab("cases")
+    page.act("cases", "simulate")
+    page.act("cases", "learn", structure="update")
+    assert page.tab("counts")["experience"] == 10 and not page["counts"]["hasPlain"]
+    page.act("counts", "experience", cases=1e9)
+    assert page["counts"]["content"]["formula"][0] == "(c + n × e) / (T + n)"
+    assert page.controller.scene.model["wet_grass"].table[0, 0, 0, 0] == pytest.approx(0.9)
+    assert page.controller.scene.model.description == "A lawn."
 
 
 def test_taking_a_lesson():

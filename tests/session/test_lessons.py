@@ -33,6 +33,7 @@ ANSWERS = {
     "gibbs": ["Earthquake, Alarm rings", "Gibbs sampling", "Never"],
     "deciding": ["70", "leave", "More than 70"],
     "value_of_a_test": ["35", "no", "12.5"],
+    "learning_arcs": ["1", "No, never"],
     "tracking": [UP, "50.0%"],
     "messages": [SAME, UP, EXACT],
     "double_counting": [SAME, "93.6%", EXACT],

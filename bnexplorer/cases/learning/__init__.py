@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...engine.analysis.metrics import Judgement
 from ...engine.errors import InvalidArgument, lacking
 from ...engine.exact import DEFAULT_MEMORY_LIMIT
 from ...engine.learning import Fit, Observations, fitting
 from ...engine.learning.confidence import ArcConfidence, bootstrapped
+from ...engine.learning.experience import before_its_fit, with_priors
 from ...engine.learning.recipes import (
     can_be_followed,
     follow,
@@ -70,6 +69,7 @@ def fit(
     cases: Any,
     alpha: float = Recipe.alpha,
     *,
+    experience: Any = None,
     weights: Any = None,
     sequence: IdColumn = None,
     unknown: str = "error",
@@ -83,6 +83,8 @@ def fit(
 
     `alpha` is the total weight of the uniform prior on each row. Defaults play no part, and a
     node that the cases say nothing about keeps its table.
+    With `experience` the prior is the network's own tables, each row counting as that many cases.
+    It is a number, "stored" for the nodes' own, or a dict of those by node.
     `progress` hears each iteration of EM and its gain a case.
 
     For a dynamic network a row is a slice, and the column `sequence` tells sequences apart.
@@ -90,6 +92,10 @@ def fit(
     if isinstance(network, DynamicNetwork):
         if weights not in (None, False):
             raise InvalidArgument("A row is a slice here, so rows cannot have weights.")
+        if experience is not None:
+            raise InvalidArgument(
+                "A dynamic network is fitted with alpha, and takes no experience."
+            )
         graph = Slices(network).graph
         rows = sequence_rows(cases, graph, sequence)
         reader = SequenceReader(graph, rows.conventions, is_lenient(unknown), sequence)
@@ -107,6 +113,10 @@ def fit(
         weights=found.weights,
     )
     ignored = [it for it in found.match.ignored if it != found.weights] if found.match else []
+    is_same = network.recipe is not None and network.recipe.digest == found.seen.digest(
+        network.names
+    )
+    network = with_priors(network, experience, is_same)
     learned = _learned(recipe, network, found.seen, progress, memory_limit)
     return replace(learned, left_out=dict.fromkeys(ignored, "it names no node"))
 
@@ -286,4 +296,4 @@ def _learned(
 def _unlearned(network: Network) -> Network:
     """So that no fold can keep a table that the held-out rows went into."""
     learned = (node for node in network if node.counts is not None)
-    return network.with_node(*(it.replace(table=np.ones(it.table.shape)) for it in learned))
+    return network.with_node(*map(before_its_fit, learned))

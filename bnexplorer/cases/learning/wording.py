@@ -29,6 +29,9 @@ def describe_fit(fit: Fit) -> list[str]:
             )
     if not fit.converged:
         lines.append("EM was still gaining when it reached its limit, so the tables are not final.")
+    own = [it for it in graph_of(fit.network) if it.prior is not None and it.counts is not None]
+    if own:
+        lines.append(f"The earlier tables of {counted(len(own), 'node')} were the prior.")
     if fit.kept:
         lines.append(f"Kept as they were, as the cases say nothing of them: {_some([*fit.kept])}.")
     if hidden := [name for name in fit.hidden if name not in fit.kept]:

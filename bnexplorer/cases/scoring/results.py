@@ -9,6 +9,7 @@ import numpy as np
 
 from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.batch import Scores
+from ...engine.model.moments import has_mean, moments
 from ...engine.model.network import Network
 from ..columns import as_narwhals, columns_of, holds_text, is_arrow, is_instance
 from ..matching.nodes import match_columns
@@ -61,7 +62,7 @@ def with_columns(table: Any, columns: Sequence[tuple[str, Floats | Labels]]) -> 
 def _result_columns(
     network: Network, scores: Scores, as_text: list[str]
 ) -> list[tuple[str, Floats | Labels]]:
-    """P(NODE=STATE)... and best(NODE) for each target, then log_evidence and status."""
+    """P(NODE=STATE)..., best(NODE), any mean and sd by target; then log_evidence and status."""
     unanswered = scores.impossible | scores.unsettled
     columns: list[tuple[str, Floats | Labels]] = []
     for target, probabilities in scores.items():
@@ -70,6 +71,9 @@ def _result_columns(
         best = np.where(unanswered, MISSING, probabilities.argmax(axis=1))
         labels = states if target in as_text else _in_own_type(states)
         columns.append((f"best({target})", Labels(labels, best)))
+        if has_mean(network[target]):
+            names = f"mean({target})", f"sd({target})"
+            columns += zip(names, moments(network[target], probabilities), strict=True)
     log_evidence = scores.log_evidence
     if log_evidence is None:
         log_evidence = np.where(scores.impossible, -np.inf, np.nan)

@@ -10,7 +10,7 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.model.network import Network
 from ...engine.model.structure import Structure
-from ..cards import card_height, card_widths
+from ..cards import card_height, card_rows, card_widths
 from . import hub
 from .layers import Layers, node_depths, ordered_layers, wrapped_depths
 from .placement import CARD_GAP, LAYER_GAP, Placement, Route
@@ -60,7 +60,8 @@ def layout(network: Network, nodes: Sequence[int] | None = None, room: Room = SC
     Networks that differ only in their tables share their layout.
     """
     structure = network.structure if nodes is None else network.structure.among(nodes)
-    most, every = card_widths(network if nodes is None else [network.nodes[n] for n in nodes])
+    drawn = network.nodes if nodes is None else [network.nodes[n] for n in nodes]
+    structure, (most, every) = Structure(card_rows(drawn), structure.parents), card_widths(drawn)
     if hub.hub_of(structure) is None:
         return _layered(structure, most, every, room)
     is_fan = hub.is_fan(structure)

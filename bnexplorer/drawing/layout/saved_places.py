@@ -4,7 +4,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.model.network import Network
-from ..cards import card_height, card_widths
+from ..cards import card_height, card_rows, card_widths
 from . import MANY_NODES, READABLE_SCALE, Room, layout
 
 GAP = 30
@@ -43,7 +43,7 @@ def saved_boxes(network: Network, room: Room) -> Floats | None:
         (most, CLEARED_WHEN_CROWDED, 0),
     ]
     for width, cleared, enough in attempts[-1:] if len(network) > MANY_NODES else attempts:
-        sizes = np.array([(width, card_height(states)) for states in network.structure.sizes])
+        sizes = np.array([(width, card_height(states)) for states in card_rows(network)])
         corners = _nudged(_spread(centres, sizes + GAP, room, cleared), sizes + GAP) - sizes / 2
         corners -= corners.min(axis=0)
         scale = (room / (corners + sizes).max(axis=0)).min()

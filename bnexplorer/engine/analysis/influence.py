@@ -12,6 +12,7 @@ from ..exact import DEFAULT_MEMORY_LIMIT, JunctionTree
 from ..exact.job import checked_memory_limit
 from ..model.beliefs import Distribution
 from ..model.evidence import Evidence, Findings, checked_evidence, resolve
+from ..model.moments import moments
 from ..model.network import Network
 from ..model.node import Node
 
@@ -26,6 +27,21 @@ class Effect:
 
     without: Distribution
     shift: float
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """information: mutual, in bits.
+    variance_reduction: the expected fall in the target's variance; NaN if it has no mean.
+    belief_variance: the expected square of the change in the belief of its true state.
+    lowest, highest: for each state of the target, the beliefs that a finding could bring.
+    """
+
+    information: float
+    variance_reduction: float
+    belief_variance: float
+    lowest: Distribution
+    highest: Distribution
 
 
 def finding_effects(
@@ -89,24 +105,53 @@ def mutual_information(
     *,
     memory_limit: float = DEFAULT_MEMORY_LIMIT,
 ) -> dict[str, float]:
-    """I(target; X | evidence) in bits for each other unobserved node X; the largest first.
+    """I(target; X | evidence) in bits for each other unobserved node X; the largest first."""
+    found = finding_sensitivity(network, target, evidence, memory_limit=memory_limit)
+    return {name: it.information for name, it in found.items()}
 
-    I(T; X) = H(X) - sum over t of P(t) * H(X | t), which takes one query for each state of T.
+
+def finding_sensitivity(
+    network: Network,
+    target: str,
+    evidence: Evidence | None = None,
+    *,
+    memory_limit: float = DEFAULT_MEMORY_LIMIT,
+) -> dict[str, Prospect]:
+    """What observing each other unobserved node could do to the target; the most telling first.
+
+    One query for each state of the target gives its joint table with every node.
     """
-    tree = JunctionTree(network, memory_limit)
-    now = tree.beliefs(evidence)
-    terms = _entropy_terms(now.flat)
-    for state, chance in now[target].items():
-        if chance > 0:
-            terms -= chance * _entropy_terms(tree.beliefs({**(evidence or {}), target: state}).flat)
-    bits = np.add.reduceat(terms, network.structure.offsets[:-1])
+    tree, node = JunctionTree(network, memory_limit), network[target]
+    belief, starts = np.asarray(tree.beliefs(evidence)[target]), network.structure.offsets[:-1]
+    joint = np.zeros((len(belief), network.structure.offsets[-1]))
+    for at in np.flatnonzero(belief).tolist():
+        joint[at] = belief[at] * tree.beliefs({**(evidence or {}), target: node.states[at]}).flat
+    chances = joint.sum(axis=0)
+    # A finding that cannot happen is given the present belief, which is within every range.
+    after = np.where(chances > 0, joint / np.where(chances > 0, chances, 1), belief[:, None])
+    bits = entropy(belief) - np.add.reduceat(chances * _entropy_terms(after).sum(axis=0), starts)
     bits[bits < _ROUNDING] = 0
+    squares = np.full(len(chances), np.nan)
+    if node.scale:
+        squares = (moments(node, after.T)[0] - moments(node, belief)[0]) ** 2
+    reductions = np.add.reduceat(chances * squares, starts) * (bits > 0)
+    spreads = np.add.reduceat((joint * (after - belief[:, None]) ** 2).sum(axis=0), starts)
+    lowest, highest = (it.reduceat(after, starts, axis=1).T for it in (np.minimum, np.maximum))
     skipped = {network.index(target), *resolve(network, evidence).observed}
-    ranked = np.argsort(-bits, kind="stable").tolist()
-    return {network.names[node]: float(bits[node]) for node in ranked if node not in skipped}
+    return {
+        network.names[it]: Prospect(
+            float(bits[it]),
+            float(reductions[it]),
+            float(spreads[it] * (bits[it] > 0)),
+            Distribution(node, lowest[it]),
+            Distribution(node, highest[it]),
+        )
+        for it in np.argsort(-bits, kind="stable").tolist()
+        if it not in skipped
+    }
 
 
-def sensitivity(
+def belief_curve(
     altered: Callable[[float], Network],
     target: str,
     evidence: Evidence,

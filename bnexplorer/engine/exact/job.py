@@ -114,7 +114,7 @@ class Job:
     def factors(self, network: Network, findings: Findings, algebra: Algebra) -> list[Floats]:
         """The tables for one case. A finding that the plan did not foresee leaves a unit axis."""
         tables = [algebra.table(network.nodes[node]) for node in self.nodes]
-        place = self._places
+        place = self.places
         for node, likelihood in findings.likelihoods.items():
             if node in place:
                 table = tables[place[node]]
@@ -132,7 +132,7 @@ class Job:
         return tables
 
     @cached_property
-    def _places(self) -> dict[int, int]:
+    def places(self) -> dict[int, int]:
         return {node: place for place, node in enumerate(self.nodes)}
 
 

@@ -19,6 +19,7 @@ from ..oversight import check_in
 from ..smoothing import Rule, checked_weight, smooth
 from ..text.phrases import amount
 from .counting import Expectation, seen_counts
+from .experience import prior_weight
 from .observations import Observations
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Fit:
                 for row in np.argwhere(node.counts.sum(axis=0) == 0)
             ]
             for node in network
-            if node.counts is not None and not node.counts.sum(axis=0).all()
+            if node.counts is not None and node.prior is None and not node.counts.sum(axis=0).all()
         }
 
     def __repr__(self) -> str:
@@ -131,6 +132,7 @@ def fit_tables(
             if unseen <= known:
                 start[node] = TRUSTED_CASES * network.nodes[node].table
     learned = tables(start, Recipe(alpha=alpha or 1.0))
+    learned = learned.with_node(*(_as_start(it) for it in network if it.prior is not None))
     expect = Expectation(learned, seen.states, memory_limit, seen.weights)
     objective: list[float] = []
     gain = np.inf
@@ -149,6 +151,12 @@ def fit_tables(
     )
 
 
+def _as_start(node: Node) -> Node:
+    """An expert's table, without the zeros that could make a case impossible."""
+    table = node.table if node.table.all() else smooth(TRUSTED_CASES * node.table, 1.0)
+    return node.replace(table=table, prior=node.prior)
+
+
 def told_apart(network: Network, hidden: Bools) -> set[int]:
     """The hidden nodes whose states the given tables give a meaning, by differing in a child."""
     return {
@@ -165,15 +173,19 @@ def resmoothed(
     pseudocounts: float | None = None,
     alphas: Mapping[str, float] | None = None,
     rule: Rule = "blend",
+    experience: float | None = None,
 ) -> Network:
-    """With new tables for the nodes that have counts. `alphas` overrides `alpha` for some."""
+    """With new tables for the nodes that have counts. `alphas` overrides `alpha` for some.
+
+    Nodes with a prior take only `experience`, the weight of that prior.
+    """
     smoothing: dict[str, Any] = {
         "alpha": alpha,
         "pseudocounts": pseudocounts,
         "alphas": alphas or {},
     }
     recipe = replace(network.recipe or Recipe(), **smoothing)
-    tables = _smoothed(network, [node.counts for node in network], recipe, rule)
+    tables = _smoothed(network, [node.counts for node in network], recipe, rule, experience)
     return tables.replace(recipe=recipe) if network.recipe else tables
 
 
@@ -189,17 +201,24 @@ def smoothing_alpha(network: Network) -> float | None:
 
 
 def _smoothed(
-    network: Network, counts: Sequence[Floats | None], recipe: Recipe, rule: Rule = "blend"
+    network: Network,
+    counts: Sequence[Floats | None],
+    recipe: Recipe,
+    rule: Rule = "blend",
+    experience: float | None = None,
 ) -> Network:
     """Small tables with the same number of states and the same alpha are smoothed in one call."""
     alike: dict[tuple[int, float, int], list[tuple[Node, Floats]]] = {}
-    entries = 0
+    entries, learned = 0, []
     for node, own in zip(network, counts, strict=True):
-        if own is not None:
+        if own is not None and node.prior is not None:
+            cases = prior_weight(node) if experience is None else np.full(own.shape[1:], experience)
+            table = smooth(own, cases if cases.ndim else float(cases), prior=node.prior)
+            learned.append(node.learned(table, own, np.asarray(cases + own.sum(axis=0))))
+        elif own is not None:
             weight = checked_weight(recipe.alphas.get(node.name, recipe.alpha), "alpha")
             entries += own.size
             alike.setdefault((len(own), weight, entries // _AT_ONCE), []).append((node, own))
-    learned = []
     for (states, weight, _), members in alike.items():
         check_in()
         rows = np.hstack([own.reshape(states, -1) for _, own in members])
@@ -211,4 +230,11 @@ def _smoothed(
 
 def log_prior(nodes: Iterable[Node], alpha: float) -> float:
     """Of the Dirichlet distribution whose mode the smoothed counts are, up to a constant."""
-    return fsum(alpha / len(n.states) * n.log_table.sum() for n in nodes) if alpha else 0.0
+
+    def own(node: Node) -> float:
+        if node.prior is None:
+            return alpha / len(node.states) * float(node.log_table.sum()) if alpha else 0.0
+        weights = prior_weight(node) * node.prior
+        return float(weights[weights > 0] @ node.log_table[weights > 0])
+
+    return fsum(map(own, nodes))

@@ -92,7 +92,8 @@ def recorded(learned: Network, recipe: Recipe, seen: Observations) -> Network:
         elif earlier.structure != GIVEN:
             recipe = replace(recipe, structure=INHERITED)
         has_kept = earlier.structure != GIVEN or seen.states.max(axis=1, initial=-1).min() < 0
-        also += [earlier.digest] * bool(has_kept and earlier.digest != digest)
+        has_priors = any(node.prior is not None for node in learned)
+        also += [earlier.digest] * bool((has_kept or has_priors) and earlier.digest != digest)
     return learned.replace(recipe=replace(recipe, also_seen=tuple(dict.fromkeys(also))))
 
 

@@ -12,6 +12,7 @@ from ..errors import InvalidArgument
 from ..text.figures import rounded
 from .display import Displayed
 from .frames import frame
+from .moments import moments
 from .network import Network
 from .node import Node
 
@@ -24,6 +25,16 @@ class Distribution(Mapping[str, float]):
     def __init__(self, node: Node, values: Floats) -> None:
         self.node = node
         self._values = values
+
+    @property
+    def mean(self) -> float:
+        """Where the states stand for numbers. NaN while an open-ended one is possible."""
+        return float(moments(self.node, self._values)[0])
+
+    @property
+    def sd(self) -> float:
+        """The standard deviation."""
+        return float(moments(self.node, self._values)[1])
 
     def __getitem__(self, state: object) -> float:
         return float(self._values[self.node.named(state)])

@@ -17,7 +17,8 @@ from ..text.numerals import parse_number
 from .composite import of_a_plain_network
 from .network import Network
 from .node import Node
-from .scales import Interval, Scale, settled, spelled_interval
+from .noisy import NoisyMax
+from .scales import Interval, Scale, between_levels, settled, spelled_interval
 
 MOST_ENTRIES = 5_000_000
 """In an edited table. Each arc multiplies the size, so a few clicks could fill memory."""
@@ -47,7 +48,10 @@ def rename_node(network: Network, name: str, new_name: str) -> Network:
     if new_name != name and new_name in network:
         raise InvalidNetwork(f"Two nodes cannot both be named {new_name!r}.")
     nodes = [
-        node.replace(parents=[new_name if it == name else it for it in node.parents])
+        node.replace(
+            parents=[new_name if it == name else it for it in node.parents],
+            arc_descriptions=[(new_name if a == name else a, b) for a, b in node.arc_descriptions],
+        )
         if name in node.parents
         else node
         for node in network
@@ -65,6 +69,9 @@ def add_arc(network: Network, parent: str, child: str) -> Network:
     if parent in node.parents:
         raise InvalidNetwork(f"There is an arc from {parent!r} to {child!r} already.")
     _require_room(node, count)
+    if noisy := node.noisy:
+        wider = noisy.with_draws(len(node.parents), [noisy.off] * count)
+        return network.with_node(_from_noisy(node, wider, parents=[*node.parents, parent]))
     table = np.repeat(_weights(node)[..., None], count, axis=-1)
     return network.with_node(_with_weights(node, table, parents=[*node.parents, parent]))
 
@@ -79,11 +86,19 @@ def remove_arc(network: Network, parent: str, child: str) -> Network:
 
 @of_a_plain_network
 def add_state(network: Network, name: str, state: str) -> Network:
-    """The new state has probability zero, and its rows in the children are uniform."""
+    """The new state has probability zero, and its rows in the children are uniform.
+
+    In a noisy-MAX child it has no effect.
+    """
     node = network[name]
 
     def grown(owner: Node, axis: int, fill: float, **changes: Any) -> Node:
         _require_room(owner, 1 + 1 / len(node.states))
+        if noisy := owner.noisy:
+            rows = (*noisy.draws[axis - 1], noisy.off) if axis else ()
+            return _from_noisy(
+                owner, noisy.with_draws(axis - 1, rows) if axis else noisy.with_state(), **changes
+            )
         weights = _weights(owner)
         new = np.full_like(
             weights.take([0], axis), log(np.array(fill)) if owner.underflows else fill
@@ -109,15 +124,21 @@ def remove_state(network: Network, name: str, state: str) -> Network:
     rest = np.where(np.delete(node.log_table, at, axis=0).max(axis=0) > -np.inf, rest, 1)
     states = node.states[:at] + node.states[at + 1 :]
     default = node.default if node.default in states else None
-    children = [
-        _with_weights(child, np.delete(_weights(child), at, 1 + child.parents.index(name)))
-        for child in network
-        if name in child.parents
-    ]
-    numbers = _kept_numbers(node, [n for n in range(len(node.states)) if n != at])
-    return network.with_node(
-        _with_weights(node, rest, states=states, default=default, **numbers), *children
-    )
+
+    def shrunk(child: Node, axis: int) -> Node:
+        if noisy := child.noisy:
+            rows = noisy.draws[axis]
+            return _from_noisy(child, noisy.with_draws(axis, rows[:at] + rows[at + 1 :]))
+        return _with_weights(child, np.delete(_weights(child), at, 1 + axis))
+
+    children = [shrunk(it, it.parents.index(name)) for it in network if name in it.parents]
+    changes = _kept_numbers(node, [n for n in range(len(node.states)) if n != at])
+    changes |= {"states": states, "default": default}
+    if node.noisy:
+        return network.with_node(
+            _from_noisy(node, node.noisy.without_state(at), **changes), *children
+        )
+    return network.with_node(_with_weights(node, rest, **changes), *children)
 
 
 @of_a_plain_network
@@ -186,13 +207,55 @@ def noisy_or(
         )
     if not all(0 <= chance <= 1 for chance in [leak, *(it for _, it in causes.values())]):
         raise InvalidArgument("The strengths and the leak of a noisy-OR must be from 0 to 1.")
-    absent = np.full(node.table.shape[1:], 1.0 - leak)
+    order = node.index(effect), 1 - node.index(effect)
+    draws = [np.zeros(size) for size in node.table.shape[1:]]
     for parent, (state, strength) in causes.items():
-        np.moveaxis(absent, node.parents.index(parent), 0)[network[parent].index(state)] *= (
-            1 - strength
+        draws[node.parents.index(parent)][network[parent].index(state)] = strength
+    rows = [np.stack([it, 1 - it], -1)[..., order] for it in (*draws, np.array(leak))]
+    return noisy_max(network, name, NoisyMax.of(rows[:-1], rows[-1], order))
+
+
+@of_a_plain_network
+def noisy_max(network: Network, name: str, parameters: NoisyMax) -> Network:
+    """The node keeps the parameters, until an entry of its table is set."""
+    if not parameters.fits(network[name].table.shape):
+        raise InvalidArgument(
+            f"A noisy-MAX needs a distribution over the states of {name!r} for each state of each "
+            "parent, and for the leak."
         )
-    table = [absent, 1 - absent] if node.index(effect) else [1 - absent, absent]
-    return network.with_node(node.replace(table=table))
+    return network.with_node(_from_noisy(network[name], parameters))
+
+
+@of_a_plain_network
+def set_numbers(network: Network, name: str, levels: Sequence[float]) -> Network:
+    """A value for each state, or the edges of their intervals, which are one more; or none."""
+    node = network[name]
+    if len(levels) not in (0, count := len(node.states), count + 1):
+        raise InvalidArgument(
+            f"{name!r} takes {count} values or {count + 1} edges, not {len(levels)}."
+        )
+    if len(levels) > count:
+        percent = bool(node.scale and node.scale.percent)
+        numbered = node.replace(intervals=between_levels([*map(float, levels)], percent))
+    else:
+        numbered = node.replace(values=levels if len(levels) else None)
+    if len(levels) and numbered.scale is None:
+        raise InvalidArgument(f"The names of the states of {name!r} spell other numbers.")
+    return network.with_node(numbered)
+
+
+@of_a_plain_network
+def describe_arc(network: Network, parent: str, child: str, text: str) -> Network:
+    node = network[child]
+    if parent not in node.parents:
+        raise InvalidArgument(f"There is no arc from {parent!r} to {child!r}.")
+    return network.with_node(
+        node.replace(arc_descriptions=(*node.arc_descriptions, (parent, text)))
+    )
+
+
+def _from_noisy(node: Node, noisy: NoisyMax, **changes: Any) -> Node:
+    return node.replace(table=noisy.table(), noisy=noisy, **changes)
 
 
 def _relabelled(node: Node, at: int, name: str) -> Node:
@@ -288,6 +351,9 @@ def _marginal(network: Network, name: str) -> Floats:
 
 
 def _averaged(node: Node, parent: str, shares: Floats) -> Node:
+    if node.noisy:
+        fewer = node.noisy.averaged(node.parents.index(parent), shares)
+        return _from_noisy(node, fewer, parents=[it for it in node.parents if it != parent])
     weights = np.moveaxis(_weights(node), 1 + node.parents.index(parent), -1)
     if (weights == weights[..., :1]).all():
         table = weights[..., 0]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf, isfinite
@@ -16,6 +17,7 @@ from ..errors import InvalidNetwork, UnknownName, unknown_name
 from ..smoothing import checked_counts
 from ..text.numerals import Mark, is_ambiguous, is_code, parse_number
 from .display import Displayed
+from .noisy import NoisyMax
 from .scales import Interval, Scale, between_levels, scale_of, spelled_interval
 
 SMALLEST_NORMAL = float(np.finfo(float).tiny)
@@ -25,8 +27,18 @@ LOWEST_LOG = -1e6
 _ROUNDING = 1e-14
 _TYPED_ROUNDING = 0.011
 _AS_IN_BOOKS = "For a row for each combination of parents, as books print it, use Node.from_rows."
-_NO_DETAILS = {"title": "", "description": ""} | dict.fromkeys(
-    ["position", "default", "intervals", "values", "counts", "_logs"]
+_NO_DETAILS = {"title": "", "description": "", "arc_descriptions": ()} | dict.fromkeys(
+    [
+        "position",
+        "default",
+        "intervals",
+        "values",
+        "counts",
+        "experience",
+        "prior",
+        "noisy",
+        "_logs",
+    ]
 )
 
 
@@ -41,7 +53,9 @@ class Node(Displayed):
 
     The table's axes are (own state, *parents). It is given as weights, which are normalised
     over the first axis. A node with a `default` takes that state whenever it is unobserved.
-    `counts` are those that the table was learned from.
+    `counts` are those that the table was learned from, and `prior` the table that it started as.
+    `experience` is how many cases each row is worth. `noisy` has the parameters of a noisy-MAX.
+    `arc_descriptions` pairs parents with words on their arcs.
 
     A number is a finding too where the states have `intervals` such as "[0, 2)", or `bins`, which
     are the edges between them, or `values`, or names that spell ranges.
@@ -61,6 +75,10 @@ class Node(Displayed):
     intervals: tuple[Interval | None, ...] | None
     values: tuple[float, ...] | None
     counts: Floats | None
+    experience: Floats | None
+    prior: Floats | None
+    noisy: NoisyMax | None
+    arc_descriptions: tuple[tuple[str, str], ...]
     _logs: Floats | None  # kept only where `table` cannot hold an entry as small as the true one
 
     def __init__(
@@ -78,6 +96,10 @@ class Node(Displayed):
         intervals: Iterable[Interval | str | None] | None = None,
         values: Iterable[float] | None = None,
         counts: ArrayLike | None = None,
+        experience: ArrayLike | None = None,
+        prior: ArrayLike | None = None,
+        noisy: Any = None,
+        arc_descriptions: Any = (),
         _as_typed: bool = True,
     ) -> None:
         if not isinstance(name, str) or not name:
@@ -102,6 +124,13 @@ class Node(Displayed):
         fields["intervals"] = None if intervals is None else self._intervals(intervals)
         fields["values"] = None if values is None else self._values(values)
         fields["counts"] = None if counts is None else self._counts(counts)
+        fields["experience"] = None if experience is None else self._experience(experience)
+        fields["prior"] = None if prior is None else self._normalised(self._counts(prior))[0]
+        fields["noisy"] = None if noisy is None else self._noisy(noisy)
+        words = dict(arc_descriptions)
+        fields["arc_descriptions"] = tuple(
+            (it, str(words[it])) for it in self.parents if words.get(it)
+        )
         fields["default"] = None if default is None else self.states[self.index(default)]
 
     @classmethod
@@ -246,7 +275,10 @@ class Node(Displayed):
         """A copy with some of the constructor's arguments changed, or with a `log_table`."""
         fields = {key: value for key, value in vars(self).items() if key != "_logs"}
         if "table" in changes or "log_table" in changes:
-            fields["counts"] = None
+            fields["counts"] = fields["prior"] = fields["noisy"] = None
+            new = _numbers(self.name, changes.get("table", changes.get("log_table", ())))
+            if new.shape[1:] != self.table.shape[1:]:
+                fields["experience"] = None
         elif self._logs is not None:
             fields["log_table"] = self._logs
         if changes.keys() & {"bins", "intervals", "values"}:
@@ -257,13 +289,14 @@ class Node(Displayed):
         del fields["table"]
         return Node.from_log_table(**fields)
 
-    def learned(self, table: Floats, counts: Floats) -> "Node":
+    def learned(self, table: Floats, counts: Floats, experience: Floats | None = None) -> "Node":
         """For learning, whose tables are normalised already: `replace` without its checks."""
         table, counts = (
             np.array(it, order="C").reshape(self.table.shape) for it in (table, counts)
         )
         table.flags.writeable = counts.flags.writeable = False
-        fields: dict[str, Any] = {"table": table, "counts": counts, "_logs": None}
+        fields: dict[str, Any] = {"table": table, "counts": counts, "experience": experience}
+        fields |= {"_logs": None, "noisy": None}
         return Node.unchecked(**vars(self) | fields)
 
     def __eq__(self, other: object) -> bool:
@@ -326,6 +359,19 @@ class Node(Displayed):
         if cells.shape != self.table.shape:
             raise InvalidNetwork(f"Node {self.name!r}: the counts must have the table's shape.")
         return cells
+
+    def _experience(self, given: ArrayLike) -> Floats:
+        rows = checked_counts(np.ravel(given), f"The experience of {self.name!r}")
+        if rows.size not in (1, self.table[0].size):
+            raise InvalidNetwork(f"Node {self.name!r} needs one experience, or one for each row.")
+        return np.broadcast_to(rows, self.table[0].size).reshape(self.table.shape[1:])
+
+    def _noisy(self, given: Any) -> NoisyMax:
+        with suppress(TypeError, ValueError):
+            noisy = NoisyMax.of(*given)
+            if noisy.fits(self.table.shape) and np.allclose(noisy.table(), self.table, 0, 1e-6):
+                return noisy
+        raise InvalidNetwork(f"Node {self.name!r}: the noisy-MAX parameters do not give its table.")
 
     def _normalised(self, weights: Floats) -> tuple[Floats, Floats | None]:
         if weights.shape[:1] != (len(self.states),) or weights.ndim != 1 + len(self.parents):

@@ -7,12 +7,12 @@ import numpy as np
 from ..arrays import Bools
 from ..model.structure import Structure
 from .constraints import Constraints
-from .scores import LEAST_GAIN, Parents, Scores
+from .scores import LEAST_GAIN, FamilyScores, Parents
 
 OnParents = Callable[[Parents], object]
 
 
-def climbed(scores: Scores, rules: Constraints, start: Parents, watch: OnParents) -> Parents:
+def climbed(scores: FamilyScores, rules: Constraints, start: Parents, watch: OnParents) -> Parents:
     """Gains that are equal but for rounding go by the nodes' numbers."""
     parents, count = [*start], len(start)
     adding, removing = np.empty((count, count)), dict[tuple[int, int], float]()

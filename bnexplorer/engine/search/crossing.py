@@ -26,7 +26,7 @@ class Crossing:
         rows, counted = states.shape[1], np.array(self.sizes) - 1
         # All first states, then all second ones, and so on. Each layer is a start of the last.
         ranked = np.argsort(-counted, kind="stable")
-        self._layers = [np.count_nonzero(counted > state) for state in range(counted.max())]
+        self._layers = [int((counted > state).sum()) for state in range(counted.max())]
         self.owners = np.concatenate([*(ranked[:count] for count in self._layers), ranked])
         """The column of each entry in a row of `crossed`."""
         self._width = width = int(counted.sum())

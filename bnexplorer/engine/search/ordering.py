@@ -16,7 +16,7 @@ import numpy as np
 from ..oversight import check_in
 from .climbing import OnParents, climbed, topological
 from .constraints import Constraints
-from .scores import LEAST_GAIN, Columns, Parents, Scores
+from .scores import LEAST_GAIN, Columns, FamilyScores, Parents
 
 DEEPEST_DIP = 0.005
 """In nats a case. A node that has lost this much on its way seldom wins it back further on."""
@@ -33,7 +33,7 @@ class _Choice(NamedTuple):
 class _Families:
     """Each node's best parents among given nodes. `known` are tried beside the grown ones."""
 
-    def __init__(self, scores: Scores, rules: Constraints, known: Parents) -> None:
+    def __init__(self, scores: FamilyScores, rules: Constraints, known: Parents) -> None:
         self._scores, self._rules = scores, rules
         self._known = [
             _Choice(scores.family(node, own), own, _bits(own)) for node, own in enumerate(known)
@@ -155,7 +155,9 @@ class _Order:
         return found
 
 
-def reordered(scores: Scores, rules: Constraints, start: Parents, watch: OnParents) -> Parents:
+def reordered(
+    scores: FamilyScores, rules: Constraints, start: Parents, watch: OnParents
+) -> Parents:
     """Never worse than `start`."""
     dip = DEEPEST_DIP * max(scores.cases, 5000)
     order = _Order(_Families(scores, rules, start), rules.required, topological(start), dip)

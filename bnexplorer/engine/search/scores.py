@@ -43,7 +43,7 @@ def table_score(score: str, counts: Floats, cases: float) -> float:
     return float(joint - rows)
 
 
-class Scores:
+class FamilyScores:
     """unit: how many cases a row without a weight stands for."""
 
     def __init__(

@@ -12,7 +12,7 @@ from .climbing import climbed
 from .completion import Completion
 from .constraints import constraints_of
 from .ordering import reordered
-from .scores import CACHED_BYTES, Columns, Parents, Scores
+from .scores import CACHED_BYTES, Columns, FamilyScores, Parents
 
 MOST_FLAGS = 1_000_000_000
 """Rows times states, of all columns together."""
@@ -74,9 +74,9 @@ def searched(
     for turn in range(ROUNDS_OF_EM if filled else 1):
         if filled:
             filled.redraw(parents)
-            scores = Scores(recipe.score, filled.states, sizes, filled.weights, filled.unit)
+            scores = FamilyScores(recipe.score, filled.states, sizes, filled.weights, filled.unit)
         else:
-            scores = Scores(recipe.score, states, sizes, weights)
+            scores = FamilyScores(recipe.score, states, sizes, weights)
         scored[:] = [(None, 0.0)] * len(names)
         note(parents)
         parents = climbed(scores, rules, parents, note)

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...engine.decisions.model import AnyNode, Decision, DecisionNetwork, Utility
 from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.model.scales import spelled_interval
 from ..parsing.blocks import Block, bracket_free, read_blocks, table_text
 from ..parsing.braces import WORD, BraceText
-from ..parsing.choices import KINDS, kind_of, written_numbers
+from ..parsing.choices import KINDS, kind_of, numbers_of
 from ..parsing.drafts import Draft, Drafts, uniform
 from ..parsing.families import filled, intervals, levels_details, unsupported
 from ..parsing.reading import Parsed, uniform_remarks
-from ..parsing.runs import point
+from ..parsing.runs import nested, point
 from ..parsing.stand_ins import NOTE, Spelling, fitted_model, identifier, note_parts, restore, whole
 
 _POTENTIAL = re.compile(rf"\s*+potential\s*+\(\s*+({WORD})\s*+(?:\|([^()|]*+))?\)\s*+")
@@ -78,7 +80,13 @@ def write(network: Network | DecisionNetwork) -> bytes:
         lines += _written_node(node)
     for node in plain:
         given = f" | {' '.join(node.parents)}" if node.parents else ""
-        data = [] if isinstance(node, Decision) else [f"  data = {_nested(node)};"]
+        data = (
+            []
+            if isinstance(node, Decision)
+            else [f"  data = {nested(np.atleast_1d(numbers_of(node)))};"]
+        )
+        if isinstance(node, Node) and node.experience is not None:
+            data.append(f"  experience = {nested(node.experience)};")
         lines += [f"potential ({node.name}{given})", "{", *data, "}"]
     return "\n".join([*lines, ""]).encode()
 
@@ -121,7 +129,7 @@ def _add_table(source: BraceText, block: Block, draft: Draft) -> None:
         draft.gains = block.fields["data"].replace("(", " ").replace(")", " ")
     elif "data" in block.fields:
         text, draft.entry_place = table_text(source, block, "data")
-        draft.numbers = [text]
+        draft.numbers, draft.experience = [text], block.fields.get("experience")
     elif block.fields or block.blocks:
         cause = f"The potential of {draft.name!r} has no data"
         hint = ". Have Hugin generate the table from its expressions" * (
@@ -160,6 +168,7 @@ _SPELLING = Spelling(
     _state,
     _prose,
     lambda node: {"position": node.position and whole(node.position)},
+    holds=("experience",),
 )
 
 
@@ -176,12 +185,3 @@ def _written_node(node: AnyNode) -> Iterator[str]:
     if node.position:
         yield f"  position = ({int(node.position[0])} {int(node.position[1])});"
     yield "}"
-
-
-def _nested(node: Node | Utility) -> str:
-    is_row = isinstance(node, Node) or not node.parents
-    groups = [f"({row})" if is_row else row for row in written_numbers(node)]
-    for size in reversed(node.table.shape[isinstance(node, Node) :]):
-        parts = ["\n    ".join(groups[at : at + size]) for at in range(0, len(groups), size)]
-        groups = [f"({part})" for part in parts]
-    return groups[0]

@@ -36,9 +36,10 @@ def _node(node: AnyNode) -> str:
     parts += [f"parents={list(node.parents)!r}"] * bool(node.parents)
     given = {key: getattr(node, key, None) for key in _DETAILS}
     if isinstance(node, Node):
-        given |= scale_details(node) | {
-            "counts": None if node.counts is None else node.counts.tolist()
-        }
+        arrays = {key: getattr(node, key) for key in ("counts", "experience", "prior")}
+        given |= {key: it.tolist() for key, it in arrays.items() if it is not None}
+        given |= scale_details(node) | {"noisy": node.noisy and tuple(node.noisy)}
+        given["arc_descriptions"] = dict(node.arc_descriptions) or None
     elif isinstance(node, Utility) and node.weight != 1:
         given["weight"] = node.weight
     parts += [f"{key}={it!r}" for key, it in given.items() if it not in (None, "")]

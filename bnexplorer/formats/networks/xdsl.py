@@ -3,31 +3,31 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
+from xml.sax.saxutils import quoteattr
 
-import numpy as np
-
-from ...engine.arrays import Floats
+from ...engine.analysis.scenarios import Scenario
 from ...engine.decisions.model import AnyNode
 from ...engine.model.composite import graph_of
 from ...engine.model.network import Network
 from ...engine.model.node import Node
-from ...engine.oversight import check_in
 from ...engine.temporal.model import DynamicNetwork
+from ...engine.text.phrases import listed
 from ...scene import AnyNetwork
+from ...scene.editing import unused_name
+from ...scene.parts import MOST_SCENARIOS
 from ..parsing.choices import KINDS, kind_of, written_numbers
-from ..parsing.drafts import Draft, Drafts, TableFault, TableRule, deterministic, numbers_in
+from ..parsing.drafts import Draft, Drafts, deterministic
 from ..parsing.families import (
-    far_from_one,
     filled,
     intervals,
     levels_details,
     unsupported,
-    wrong_sum,
 )
 from ..parsing.markup import DECLARATION, Document, escaped, writable
 from ..parsing.reading import Parsed
 from ..parsing.runs import point
 from ..parsing.stand_ins import NOTE, Point, Spelling, fitted_model, identifier, restore, whole
+from .xdsl_noisy import read_noisy, written_noisy
 from .xdsl_plates import Plate, placing, with_shared_parents, written_transitions
 from .xdsl_sums import SUMS, weigh_utilities, written_weights
 
@@ -58,10 +58,53 @@ def read(data: bytes) -> Parsed:
         for element in genie.iter("node"):
             if draft := drafts.nodes.get(element.get("id", "")):
                 draft.details |= _details(element)
+        for element in genie.iter("arccomment"):
+            draft, parent = drafts.nodes.get(element.get("child", "")), element.get("parent", "")
+            if (
+                draft
+                and parent in draft.parents
+                and (text := element.get("comment") or element.text)
+            ):
+                words = dict(draft.details.get("arc_descriptions", ())) | {parent: text}
+                draft.details["arc_descriptions"] = tuple(
+                    (it, words[it]) for it in draft.parents if it in words
+                )
+    cases, doubts = _cases(root, drafts)
     holder = next((p for p in root.findall("properties/property") if p.get("id") == NOTE), root)
     note = "" if holder is root else holder.text or ""
     restore(drafts, note, lambda cause: document.error(cause, holder))
-    return Parsed(plate.around(drafts.model()), remarks=[*remarks, *document.remarks])
+    model = plate.around(drafts.model())
+    if cases and isinstance(model, DynamicNetwork):
+        cases, doubts = {}, ["The saved cases of a dynamic network are left out."]
+    scenarios = {
+        name: Scenario({draft.name: draft.states[state] for draft, state in findings})
+        for name, findings in cases.items()
+    }
+    return Parsed(model, remarks=[*remarks, *doubts, *document.remarks], scenarios=scenarios)
+
+
+def _cases(root: Element, drafts: Drafts) -> tuple[dict[str, list[tuple[Draft, int]]], list[str]]:
+    """Those of GeNIe's case manager. A case is left out whole if a finding fits no state."""
+    elements, faulty = root.findall(".//cases/case"), []
+    cases: dict[str, list[tuple[Draft, int]]] = {}
+    names = [it.get("name") or f"Case {number}" for number, it in enumerate(elements, 1)]
+    for name, element in [*zip(names, elements, strict=True)][:MOST_SCENARIOS]:
+        pairs = [
+            (drafts.nodes.get(it.get("node", "")), it.get("state", ""))
+            for it in element.iter("evidence")
+        ]
+        findings = [
+            (it, it.states.index(state)) for it, state in pairs if it and state in it.states
+        ]
+        if len(findings) < len(pairs):
+            faulty.append(repr(name))
+        else:
+            cases[unused_name(f"{name} ", cases) if name in cases else name] = findings
+    remarks = [
+        f"The saved cases {listed(faulty)} have findings that fit no state, and are left out."
+    ]
+    beyond = [f"Only the first {MOST_SCENARIOS:,} saved cases are read."]
+    return cases, remarks * bool(faulty) + beyond * (len(elements) > MOST_SCENARIOS)
 
 
 def _node(document: Document, element: Element, own: Draft | None = None) -> Draft:
@@ -88,7 +131,7 @@ def _node(document: Document, element: Element, own: Draft | None = None) -> Dra
         draft.numbers = deterministic((table.text or "").split(), numbers.get)
     elif kind == "noisymax":
         draft.table_place = table = document.only(element, "parameters")
-        draft.numbers = noisy_max(element.findtext("strengths", ""), table.text or "", parents)
+        draft.numbers = read_noisy(element.findtext("strengths", ""), table.text or "", draft)
     else:
         cause = (
             f"{name!r} is a <{kind}> node, which cannot be read. In GeNIe, make it a general one"
@@ -106,49 +149,6 @@ def _details(element: Element) -> dict[str, object]:
         "description": element.findtext("comment", "").strip(),
         "position": centre,
     }
-
-
-def noisy_max(strengths: str, parameters: str, parents: tuple[str, ...]) -> TableRule:
-    """Each parent and the leak draw a state, and the strongest wins, which is the first listed.
-
-    `strengths` ranks the states of parent after parent. `parameters` has the distribution of the
-    draw for each of those, in the same order, and then the leak's.
-    """
-
-    def rule(shape: list[int]) -> Floats:
-        size, *sizes = shape
-        ranked = numbers_in(strengths, sum(sizes), "strengths")
-        draws = numbers_in(parameters, (sum(sizes) + 1) * size, "parameters").reshape(-1, size)
-        with np.errstate(over="ignore"):
-            totals = draws.sum(axis=1)
-        for row in np.flatnonzero(far_from_one(totals))[:1]:
-            raise TableFault(wrong_sum(f"distribution {row + 1} of the parameters", totals[row]))
-        draws = draws / totals[:, None]
-        table, start = draws[-1], 0
-        for parent, count in zip(parents, sizes, strict=True):
-            ranks = ranked[start : start + count]
-            if sorted(ranks) != list(range(count)):
-                raise TableFault(f"the strengths must list each state of {parent!r} once")
-            check_in()
-            table = _stronger(table[..., None, :], draws[start + ranks.argsort()])
-            start += count
-        return table
-
-    return rule
-
-
-def _stronger(first: Floats, second: Floats) -> Floats:
-    """P(min = k) = P(a = k) P(b >= k) + P(a > k) P(b = k), over the last axis.
-
-    Differences of tail products would give the same, but lose a tiny probability to rounding.
-    """
-    return first * (second + _weaker(second)) + _weaker(first) * second
-
-
-def _weaker(draws: Floats) -> Floats:
-    tails = np.zeros_like(draws)
-    tails[..., :-1] = draws[..., :0:-1].cumsum(axis=-1)[..., ::-1]
-    return tails
 
 
 def write(network: AnyNetwork) -> bytes:
@@ -178,6 +178,11 @@ def write(network: AnyNetwork) -> bytes:
     lines += _comment(plain.description)
     for node in plain:
         lines += _appearance(node)
+    for node in graph_of(plain):
+        lines += [
+            f'<arccomment parent="{parent}" child="{node.name}" comment={quoteattr(words)} />'
+            for parent, words in node.arc_descriptions
+        ]
     return "\n".join([*lines, "</genie>", "</extensions>", "</smile>", ""]).encode()
 
 
@@ -201,7 +206,8 @@ def _centres(network: Network) -> dict[str, Point]:
 def _definition(
     node: AnyNode, parents: Sequence[str], attribute: str, has_states: bool = True
 ) -> Iterator[str]:
-    tag = kind_of(node) or "cpt"
+    noisy = written_noisy(node.noisy) if has_states and isinstance(node, Node) else []
+    tag = kind_of(node) or ("noisymax" if noisy else "cpt")
     yield f'<{tag} id="{node.name}"{attribute}>'
     if has_states and tag != "utility":
         yield from (f'  <state id="{state}" />' for state in node.states)
@@ -209,6 +215,7 @@ def _definition(
         yield f"  <parents>{' '.join(parents)}</parents>"
     if holder := {"cpt": "probabilities", "utility": "utilities"}.get(tag):
         yield f"  <{holder}>{' '.join(written_numbers(node, weighted=False))}</{holder}>"
+    yield from noisy
     yield f"</{tag}>"
 
 

@@ -34,6 +34,15 @@ def written_numbers(node: AnyNode, weighted: bool = True) -> list[str]:
     return [] if gains is None else [*map(repr, np.ravel(gains).tolist())]
 
 
+def numbers_of(node: Node | Utility) -> Floats:
+    """With a node's own states last, and a utility's weight multiplied in."""
+    return (
+        np.moveaxis(node.table, 0, -1)
+        if isinstance(node, Node)
+        else np.asarray(node.weight * node.table)
+    )
+
+
 def kind_of(node: AnyNode) -> str:
     return next((name for name, kind in KINDS.items() if isinstance(node, kind)), "")
 

@@ -5,6 +5,7 @@ Row order is that of most formats: the node's own state is fastest, and the firs
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
@@ -15,7 +16,7 @@ import numpy as np
 
 from ...engine.arrays import Floats, starts
 from ...engine.decisions.model import AnyNode, DecisionNetwork, Utility, details, of_kind
-from ...engine.errors import FormatError, InvalidNetwork
+from ...engine.errors import BNExplorerError, FormatError, InvalidNetwork
 from ...engine.model.network import Network
 from ...engine.model.node import Node, scaled
 from ...engine.model.recipe import Recipe
@@ -69,6 +70,7 @@ class Draft:
     kind: str = ""
     gains: str | None = None
     weight: float = 1.0
+    experience: str | None = None
 
     def make(self, kind: str) -> "Draft":
         """A decision or a utility, which stands among the others with a uniform table."""
@@ -139,6 +141,7 @@ class Drafts:
             Node.unchecked(name, draft.states, tables[name], draft.parents, **draft.details)
             for name, draft in self.nodes.items()
         ]
+        nodes = [*map(self._with_experience, nodes, self.nodes.values())]
         nodes = [*map(self._with_learned, nodes)] if self.learned else nodes
         try:
             return Network(nodes, self.name, self.description, self.recipe)
@@ -174,6 +177,17 @@ class Drafts:
     def fault(self, draft: Draft, cause: object) -> FormatError:
         place = draft.place if draft.table_place is None else draft.table_place
         return self._lines.error(str(cause).removesuffix("."), place)
+
+    def _with_experience(self, node: Node, draft: Draft) -> Node:
+        """As it plays no part in the beliefs, one that cannot be read is only left out."""
+        if draft.experience is None or draft.kind:
+            return node
+        words = re.findall(r"[^\s,()]+", draft.experience)
+        # Rows that have none are marked in several ways.
+        parsed = parse_runs([" ".join("0" if it[0] in "@*-" else it for it in words)])
+        with suppress(BNExplorerError):
+            return node.replace(experience=parsed[0]) if parsed else node
+        return node
 
     def _with_learned(self, node: Node) -> Node:
         try:

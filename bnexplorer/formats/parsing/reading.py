@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ...engine.analysis.scenarios import Scenario
 from ...engine.model.composite import graph_of, regraphed
 from ...engine.text.phrases import listed
 from ...scene import AnyNetwork, Finding
@@ -23,6 +24,7 @@ class Parsed:
     findings: Mapping[str, Finding] = field(default_factory=dict)
     remarks: Sequence[str] = ()
     y_may_point_up: bool = False
+    scenarios: Mapping[str, Scenario] = field(default_factory=dict)
 
     def upright(self) -> AnyNetwork:
         """The network to draw: where the axis is in doubt, most causes go above their effects."""

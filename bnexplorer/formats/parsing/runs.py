@@ -91,6 +91,15 @@ def written_rows(node: Node) -> list[str]:
     return [" ".join(map(repr, row)) for row in rows]
 
 
+def nested(numbers: Floats, separator: str = " ") -> str:
+    """With a pair of brackets for each axis, and every digit."""
+    groups = [*map(repr, numbers.ravel().tolist())]
+    for depth, size in enumerate(reversed(numbers.shape)):
+        between = f"{separator.strip()}\n    " if depth else separator
+        groups = [f"({between.join(groups[at : at + size])})" for at in range(0, len(groups), size)]
+    return groups[0]
+
+
 def _spaced(text: str) -> str:
     for separator in _SEPARATORS:
         text = text.replace(separator, " ")

@@ -66,6 +66,7 @@ class Spelling:
     details: Callable[[Node], dict[str, Any]] = lambda node: {}
     holds_defaults: bool = False
     name_if_none: str = ""
+    holds: tuple[str, ...] = ()
 
 
 def identifier(text: str) -> str:
@@ -92,8 +93,8 @@ def fitted(
 ) -> tuple[Network, str]:
     """The network as the format can hold it, and the note, which is empty if nothing differs."""
     refuse_underflow(network, spelling.format_name)
-    names = dict(zip(network.names, _distinct(network.names, spelling.node), strict=True))
-    respelled = cache(lambda states: _distinct(states, spelling.state))
+    names = dict(zip(network.names, stand_ins_for(network.names, spelling.node), strict=True))
+    respelled = cache(lambda states: stand_ins_for(states, spelling.state))
     nodes, changes = [], []
     note: dict[str, Any] = {}
     for node in network:
@@ -107,10 +108,14 @@ def fitted(
         if spelling.holds_defaults and node.default is not None:
             details["default"] = states[node.index(node.default)]
         parents = tuple(names[parent] for parent in node.parents)
+        details |= {"experience": node.experience, "noisy": node.noisy}
+        details["arc_descriptions"] = tuple(
+            (names[a], spelling.prose(b)) for a, b in node.arc_descriptions
+        )
         nodes.append(Node.unchecked(name, states, node.table, parents, **details))
         if pairs := _differences(nodes[-1], node, ["name", "states", *_DETAILS]):
             note.setdefault("nodes", {})[name] = pairs
-        if kept := learned.entry(node):
+        if kept := learned.entry(node, spelling.holds):
             note.setdefault("learned", {})[node.name] = kept
         changes += [f"{node.name!r} as {name!r}"] * (name != node.name)
         renamed = [pair for pair in zip(node.states, states, strict=True) if pair[0] != pair[1]]
@@ -133,7 +138,7 @@ def fitted(
 def fitted_model(model: Any, spelling: Spelling, parents_first: bool = False) -> tuple[Any, str]:
     """As `fitted`, for a network that may have decisions or slices."""
     graph, note = fitted(graph_of(model), spelling, parents_first)
-    names = dict(zip(model.names, _distinct(model.names, spelling.node), strict=True))
+    names = dict(zip(model.names, stand_ins_for(model.names, spelling.node), strict=True))
     refuse_underflow(
         (it for it in getattr(model, "transitions", ()) if isinstance(it, Node)),
         spelling.format_name,
@@ -191,6 +196,8 @@ def _restore(drafts: Drafts, note: dict[str, Any]) -> None:
         for draft in nodes.values():
             draft.name = names.get(draft.name, draft.name)
             draft.parents = tuple([names.get(parent, parent) for parent in draft.parents])
+            if words := draft.details.get("arc_descriptions"):
+                draft.details["arc_descriptions"] = tuple((names.get(a, a), b) for a, b in words)
     drafts.nodes = {draft.name: draft for draft in nodes.values()}
 
 
@@ -205,7 +212,7 @@ def _differences(written: object, original: object, keys: list[str]) -> dict[str
     return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
 
 
-def _distinct(names: Sequence[str], nearest: Callable[[str], str]) -> tuple[str, ...]:
+def stand_ins_for(names: Sequence[str], nearest: Callable[[str], str]) -> tuple[str, ...]:
     """Names that fit stay as they are, and the others are numbered until no two are the same."""
     stand_ins = [nearest(name) or "_" for name in names]
     taken = {name for name, stand_in in zip(names, stand_ins, strict=True) if name == stand_in}

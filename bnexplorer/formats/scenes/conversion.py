@@ -1,11 +1,12 @@
 """Scenes to and from their entries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 import msgspec
 
+from ...engine.analysis.scenarios import Scenario
 from ...engine.classifier import Smoothing
 from ...engine.errors import BNExplorerError, FormatError
 from ...engine.model.evidence import RuledOut
@@ -102,9 +103,11 @@ def _changes(entry: QueryEntry) -> dict[str, Any]:
         if key != "model" and getattr(entry, key, msgspec.UNSET) is not msgspec.UNSET
     }
     if "findings" in changes:
-        changes["findings"] = {
-            name: RuledOut(*finding.ruled_out) if isinstance(finding, RuledOutEntry) else finding
-            for name, finding in changes["findings"].items()
+        changes["findings"] = _findings_from(changes["findings"])
+    if "scenarios" in changes:
+        changes["scenarios"] = {
+            name: Scenario(_findings_from(it.findings), it.interventions)
+            for name, it in changes["scenarios"].items()
         }
     if "smoothing" in changes:
         changes["smoothing"] = _smoothing_from(changes["smoothing"])
@@ -120,7 +123,12 @@ def _differences(scene: Scene, fresh: Scene, bulk: Bulk) -> dict[str, Any]:
         key: now[key] for key in SceneEntry.__struct_fields__ if now.get(key) != before.get(key)
     }
     if "findings" in entries:
-        entries["findings"] = {name: _finding_entry(it) for name, it in scene.findings.items()}
+        entries["findings"] = _finding_entries(scene.findings)
+    if "scenarios" in entries:
+        entries["scenarios"] = {
+            name: {"findings": _finding_entries(it.findings), "interventions": it.interventions}
+            for name, it in scene.view.scenarios.items()
+        }
     if "smoothing" in entries:
         entries["smoothing"] = _smoothing_entry(scene.query.smoothing, bulk)
     if scene.baseline:
@@ -142,5 +150,15 @@ def _smoothing_entry(smoothing: Smoothing, bulk: Bulk) -> dict[str, Any]:
     return entry | ({} if smoothing.fallback is None else {"fallback": bulk(smoothing.fallback)})
 
 
-def _finding_entry(finding: Finding) -> object:
-    return {"ruled_out": finding.states} if isinstance(finding, RuledOut) else finding
+def _finding_entries(findings: Mapping[str, Finding]) -> dict[str, object]:
+    pairs = findings.items()
+    return {
+        name: {"ruled_out": it.states} if isinstance(it, RuledOut) else it for name, it in pairs
+    }
+
+
+def _findings_from(entries: dict[str, Any]) -> dict[str, Any]:
+    pairs = entries.items()
+    return {
+        name: RuledOut(*it.ruled_out) if isinstance(it, RuledOutEntry) else it for name, it in pairs
+    }

@@ -4,6 +4,8 @@ from math import prod
 from typing import Any
 
 import numpy as np
+from msgspec import convert
+from msgspec.structs import astuple
 
 from ...engine.arrays import Floats
 from ...engine.classifier import Counts, NaiveBayes
@@ -17,7 +19,7 @@ from ...engine.temporal.model import DynamicNetwork
 from ...scene import Model
 from .. import limits
 from ..parsing.learned import scale_details
-from .schema import CountsEntry, ModelEntry, NetworkEntry, NodeEntry
+from .schema import CountsEntry, ModelEntry, NetworkEntry, NodeEntry, NoisyEntry
 
 _DETAILS = ("title", "description", "position", "default")
 
@@ -88,6 +90,11 @@ def _node_entry(node: AnyNode) -> NodeEntry:
         entry.table = np.moveaxis(node.table, 0, -1).ravel().tolist()
     if node.counts is not None:
         entry.counts = np.moveaxis(node.counts, 0, -1).ravel().tolist()
+    if node.prior is not None:
+        entry.prior = np.moveaxis(node.prior, 0, -1).ravel().tolist()
+    entry.experience = None if node.experience is None else node.experience.ravel().tolist()
+    entry.noisy = convert(node.noisy._asdict(), NoisyEntry) if node.noisy else None
+    entry.arc_descriptions = dict(node.arc_descriptions)
     return entry
 
 
@@ -119,8 +126,13 @@ def _node_from(entry: NodeEntry, sizes: dict[str, int]) -> AnyNode:
 
     make = Node if entry.table else Node.from_log_table
     details = {key: getattr(entry, key) for key in (*_DETAILS, "bins", "intervals", "values")}
-    if entry.counts is not None:
-        details["counts"] = table(entry.counts, "counts")
+    details |= {
+        key: table(it, key)
+        for key in ("counts", "prior")
+        if (it := getattr(entry, key)) is not None
+    }
+    details |= {"experience": entry.experience, "arc_descriptions": entry.arc_descriptions}
+    details["noisy"] = entry.noisy and astuple(entry.noisy)
     return make(
         name, entry.states, table(numbers, "table"), entry.parents, _as_typed=False, **details
     )

@@ -18,6 +18,12 @@ class Entry(Struct, forbid_unknown_fields=True, omit_defaults=True, kw_only=True
     pass
 
 
+class NoisyEntry(Entry):
+    draws: list[list[list[float]]]
+    leak: list[float]
+    order: list[int]
+
+
 class NodeEntry(Entry, kw_only=True):
     """A table is flat, with the node's own state fastest and the first parent slowest."""
 
@@ -34,6 +40,10 @@ class NodeEntry(Entry, kw_only=True):
     intervals: list[str | None] | None = None
     values: list[float] | None = None
     counts: list[float] | None = None
+    experience: list[float] | None = None
+    prior: list[float] | None = None
+    noisy: NoisyEntry | None = None
+    arc_descriptions: dict[str, str] = field(default_factory=dict)
     kind: Literal["chance", "decision", "utility"] = "chance"
     weight: float = 1.0
 
@@ -65,6 +75,11 @@ class ModelEntry(Entry, kw_only=True):
 
 class RuledOutEntry(Entry):
     ruled_out: list[str]
+
+
+class ScenarioEntry(Entry, kw_only=True):
+    findings: dict[str, str | list[float] | RuledOutEntry] = field(default_factory=dict)
+    interventions: dict[str, str] = field(default_factory=dict)
 
 
 class SmoothingEntry(Entry, kw_only=True):
@@ -113,6 +128,9 @@ class SceneEntry(BaselineEntry):
     arc: tuple[str, str] | UnsetType = UNSET
     explain: bool | UnsetType = UNSET
     joint: tuple[str, ...] | UnsetType = UNSET
+    scenarios: dict[str, ScenarioEntry] | UnsetType = UNSET
+    watched: tuple[str, ...] | UnsetType = UNSET
+    state: int | UnsetType = UNSET
     clique: int | UnsetType = UNSET
     slice: int | UnsetType = UNSET
     unrolled: bool | UnsetType = UNSET

@@ -79,7 +79,9 @@ export class Diagram {
     if (!card) return null
     const { title_height, row_height, row_gap } = this.metrics
     const state = Math.floor((y - card.top - title_height + row_gap / 2) / row_height)
-    return { card, state: state < 0 ? null : Math.min(state, card.states.length - 1) }
+    const isFooter =
+      state >= card.states.length && card.bottom - this.row(card, card.states.length).top > row_height / 2
+    return { card, state: state < 0 || isFooter ? null : Math.min(state, card.states.length - 1) }
   }
 
   /** The card whose dot, from which arcs are drawn, is at a point. */

@@ -98,7 +98,12 @@ function paintCard({ diagram, scale, marks, pointer: { hovered }, colour, add, r
   const frame = marks.frames[index]
   if (frame)
     add("heads", { xs: frame.xs.map((x) => left + x), ys: frame.ys.map((y) => top + y), fill: colour(frame.fill) })
-  add("cards", { ...sides, fill: colour("card"), stroke: colour(outline ?? "card-line"), weight: outline ? 2 : 1 })
+  add("cards", {
+    ...sides,
+    fill: colour(marks.fills[index] ?? "card"),
+    stroke: colour(outline ?? "card-line"),
+    weight: outline ? 2 : 1,
+  })
   if (isDimmed) add("covers", { ...sides, fill: colour("veil"), stroke: colour("veil"), weight: 2 })
 
   if (card.width * scale < NARROWEST_TITLED) return
@@ -115,6 +120,22 @@ function paintCard({ diagram, scale, marks, pointer: { hovered }, colour, add, r
 function paintRows({ diagram, scale, marks, wedges, pointer: { hovered }, colour, add, readable }, card, rowSets) {
   const { stars, rings } = rowSets
   const { text_inset, number_width, digit_width, font_size, wedge_half_width: half, wedge_height } = diagram.metrics
+  if (readable && card.index in marks.footers) {
+    const { left, right, top, bottom } = diagram.row(card, card.states.length)
+    const { text, shrink } = fitted(
+      marks.footers[card.index],
+      "normal",
+      diagram.font,
+      (right - left - 2 * text_inset) / font_size,
+    )
+    add("states", {
+      x: left + text_inset,
+      y: (top + bottom) / 2 + 1,
+      text,
+      fill: colour("muted"),
+      size: pixels(font_size * shrink * scale),
+    })
+  }
   card.states.forEach((name, state) => {
     const [row, at] = [diagram.row(card, state), card.first + state]
     const reach = (share) => row.left + share * (row.right - row.left)

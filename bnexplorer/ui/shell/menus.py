@@ -84,6 +84,12 @@ class Share(Part):
             suffix, lambda: draw_scene(scene, theme, self._controller.solver.fresh()).encode()
         )
 
+    def on_report(self) -> None:
+        from ...session.report import report_of  # most visits never need it
+
+        scene = self._scene
+        self.download(".html", lambda: report_of(scene, self._controller.solver.fresh()))
+
     def _as_shown(self) -> Scene:
         """With the step at which a run stopped, which may have depended on the clock."""
         answer, scene = self._controller.answer, self._scene

@@ -13,6 +13,7 @@ export function render({ port, el }) {
     item("Save scene", "The same as a file, which Open takes", () => send(port, "save")),
     item("Download SVG", "The whole network with its beliefs", picture(".svg")),
     item("Download PNG", "The same as a bitmap", picture(".png")),
+    item("Download a report", "Picture, tables and sensitivities, to print", () => send(port, "report")),
   ]
   list.classList.add("narrow")
   button.addEventListener("click", () => {

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...drawing.cards import label
 from ...engine.decisions import Utility
+from ...engine.model.node import Node
 from ...engine.text.figures import from_log, probability, utility
 from ...engine.text.tables import Table, Working
 from ...session.answer import Answer
@@ -39,7 +40,7 @@ def describe_table(answer: Answer, page: TablePage) -> dict[str, Any]:
     known = answer.findings.observed | answer.inquiry.forced
     observed = [known.get(network.index(name)) for name in node.parents]
     sizes = [1 if axis in page.given else len(parent.states) for axis, parent in enumerate(parents)]
-    per_page = int(np.clip(MOST_CELLS // len(node.states), 1, MOST_ROWS))
+    per_page = _per_page(node)
     total = prod(sizes)
     number = min(max(page.number, 0), ceil(total / per_page) - 1)
     first = number * per_page
@@ -80,11 +81,16 @@ def describe_table(answer: Answer, page: TablePage) -> dict[str, Any]:
     }
 
 
+def _per_page(node: Node) -> int:
+    return int(np.clip(MOST_CELLS // len(node.states), 1, MOST_ROWS))
+
+
 class TableTab(Tab):
     """A tab that shows a table, and remembers its page until another table is shown."""
 
     _page = TablePage()
     _subject: object = None
+    _entry: object = None
 
     def table(self, answer: Answer, node: str) -> dict[str, Any]:
         if (
@@ -93,6 +99,10 @@ class TableTab(Tab):
         ):
             self._page = TablePage(node)
             self._subject = answer.scene.origin.lineage, answer.uncut[node].table.shape
+        if (entry := answer.scene.view.entry) and (node, entry) != self._entry:
+            self._entry, shown = (node, entry), describe_table(answer, self._page)
+            if all(row["number"] != entry[0] for row in shown["rows"]):
+                self._page = TablePage(node, entry[0] // _per_page(answer.uncut[node]))
         return describe_table(answer, self._page)
 
     def on_page(self, node: str, number: int, given: list[int | None]) -> None:

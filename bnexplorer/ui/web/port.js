@@ -88,7 +88,7 @@ export function watch(port, draw, element) {
   })
   element?.addEventListener(
     "input",
-    (/** @type {any} */ { target }) => ["number", "text"].includes(target.type) && (inUse = "edit"),
+    (/** @type {any} */ { target }) => ["number", "text", "textarea"].includes(target.type) && (inUse = "edit"),
   )
   for (const end of ["change", "focusout"]) element?.addEventListener(end, release("edit"))
   port.link.onChange(port.name, redraw)

@@ -7,7 +7,7 @@ import { pager } from "./table.js"
 const LETTERS_IN_A_ROW = 50
 
 /**
- * @param {Port<"steps" | "beliefs" | "node">} port
+ * @param {Port<"steps" | "beliefs" | "node" | "evidence">} port
  * @param {Shown["steps"]["working"]} blocks
  */
 export function working(port, blocks) {

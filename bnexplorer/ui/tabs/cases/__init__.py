@@ -163,14 +163,11 @@ class CasesTab(Tab):
 
     def on_learn(self, structure: str, fields: dict[str, str] | None = None) -> None:
         cases, scene, target = self._cases, self._scene, self._target or None
+        is_new = structure not in ("own", "update")
         wishes = searching.wishes_of(scene, cases.columns, structure, fields or {})
-        if search_recipe(scene) and structure != "own" and (answer := self._controller.answer):
+        if search_recipe(scene) and is_new and (answer := self._controller.answer):
             scene = scene.changed(positions=answer.diagram.corners(answer.uncut))
-        if (
-            structure != "own"
-            and target in (network := scene.network())
-            and target not in cases.columns
-        ):
+        if is_new and target in (network := scene.network()) and target not in cases.columns:
             target = match_columns(network, cases.columns).used.get(target or "", target)
         self._work(lambda report: cases.learned(scene, wishes, target, report))
 

@@ -12,6 +12,7 @@ const STRUCTURES = {
   tan: "Tree-augmented",
   tree: "Chow-Liu tree",
   own: "This network’s tables",
+  update: "Add to its tables",
 }
 const ORDERS = { mistakes: "Worst mistakes", surprises: "Most surprising" }
 const UNIT_TICKS = [0, 0.5, 1].map((at) => [at, `${at}`])
@@ -111,7 +112,7 @@ export function render({ port, el }) {
           }),
           act("Learn", "learn", learn),
         ),
-        structure !== "own" && form.draw(port, shown.form, ["search", "greedy"].includes(structure)),
+        !["own", "update"].includes(structure) && form.draw(port, shown.form, ["search", "greedy"].includes(structure)),
         progress
           ? note(
               `${progress[0]}… `,

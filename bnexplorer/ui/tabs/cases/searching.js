@@ -40,9 +40,6 @@ export class Form {
           placeholder,
           "data-key": key,
           oninput: ({ target }) => (this.typed[key] = target.value),
-          // A redraw selects all, and the next key would then replace what was typed.
-          onfocus: ({ target }) =>
-            key in this.typed && queueMicrotask(() => (target.selectionStart = target.selectionEnd)),
         }),
       )
     const rule = ({ words, arc: [parent, child] }) =>

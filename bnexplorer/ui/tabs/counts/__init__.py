@@ -8,6 +8,7 @@ from ....drawing.diagram import Diagram
 from ....engine.classifier import Counts, NaiveBayes
 from ....engine.learning import resmoothed
 from ....engine.model.network import Network
+from ....engine.smoothing import checked_weight
 from ....engine.text.figures import percent
 from ....engine.text.phrases import counted
 from ....formats import write_network
@@ -56,6 +57,9 @@ class CountsTab(Tab):
             "settled": scene.query.smoothing == self._scene.query.smoothing,
             "hasCounts": not isinstance(scene.model, NaiveBayes),
             "learned": learned,
+            "experience": views.experience_of(answer),
+            "hasPlain": not learned
+            or any(it.counts is not None and it.prior is None for it in answer.uncut),
             "stops": views.STOPS,
             "limit": self._controller.host.upload_limit,
             "alpha": smoothing.alpha,
@@ -75,6 +79,13 @@ class CountsTab(Tab):
 
     def on_set(self, gesture: object = None, **settings: Any) -> None:
         self._controller.change(_with(self._scene, **settings), gesture)
+
+    def on_experience(self, cases: float, gesture: object = None) -> None:
+        smoothing, weight = self._scene.smoothing, checked_weight(cases, "The experience")
+        weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas, smoothing.rule
+        self._controller.change(
+            edited(self._scene, lambda it: resmoothed(it, *weights, weight)), gesture
+        )
 
     def on_alpha(self, node: str, alpha: float | None) -> None:
         alphas = {**self._scene.smoothing.alphas, node: alpha}

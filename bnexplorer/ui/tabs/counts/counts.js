@@ -25,6 +25,15 @@ export function render({ port, el }) {
     pseudocounts.element,
     h("label.check", {}, actual, "Use the actual counts"),
   )
+  const experience = slider("Experience", "How many cases each row of the expert’s tables counts as", (gesture) =>
+    send(port, "experience", { cases: experience.value, gesture }),
+  )
+  const expert = h(
+    "div",
+    {},
+    experience.element,
+    h("p.ends.muted", {}, h("small", {}, "the data"), h("small", {}, "the expert")),
+  )
   const pickers = {
     fallback: filePicker(port, "fallback", "Fallback file"),
     cases: filePicker(port, "cases", "File of cases"),
@@ -39,7 +48,9 @@ export function render({ port, el }) {
   watch(
     port,
     (shown) => {
-      sliders.hidden = !shown.hasCounts
+      sliders.hidden = !(shown.hasCounts && shown.hasPlain)
+      expert.hidden = shown.experience === null
+      if (!expert.hidden) experience.show(shown.experience, shown.stops)
       if (shown.settled) {
         alpha.show(shown.alpha, shown.stops)
         pseudocounts.show(shown.pseudocounts ?? pseudocounts.value, shown.stops)
@@ -60,7 +71,7 @@ export function render({ port, el }) {
     },
     el,
   )
-  fill(el, h("h2", {}, "Counts"), classes, sliders, content, Object.values(pickers))
+  fill(el, h("h2", {}, "Counts"), classes, expert, sliders, content, Object.values(pickers))
 }
 
 /** A slider over given stops, with a box for typing any other number. */

@@ -78,7 +78,7 @@ export function nodeView(port, { content, hasCounts, learned, alpha: common }) {
       klass === cell[1] && working,
     ]),
     !content.complete && note("The rest of this large table is in the Node tab."),
-    hasCounts && h("label.setting", {}, "Own alpha", own),
+    hasCounts && !content.hasPrior && h("label.setting", {}, "Own alpha", own),
     !learned && h("label.setting", {}, "Default", standIn),
     note("Click a card’s title to follow its table", hasCounts ? ", or a bar to see its formula." : "."),
   ]

@@ -8,6 +8,7 @@ import numpy as np
 from ....engine.arrays import Floats
 from ....engine.classifier import Counts, Smoothing
 from ....engine.classifier.weights import log_likelihoods, posterior_by_alpha
+from ....engine.learning.experience import prior_weight
 from ....engine.model.network import Network
 from ....engine.model.node import Node
 from ....engine.smoothing import smooth, sparse_rows
@@ -70,6 +71,11 @@ def describe_node(
         isinstance(model, Counts)
         or np.allclose(smooth(counts, alpha, smoothing.pseudocounts, smoothing.rule), table)
     )
+    formula = (
+        _formula(smoothing, node.name, counts, cell) if explained and counts is not None else None
+    )
+    if node.prior is not None and counts is not None:
+        formula = _formula_with_prior(node, counts, node.prior.reshape(table.shape), cell)
     return {
         "node": node.name,
         "heading": f"P({' | '.join(filter(None, [answer.label(node.name), ', '.join(parents)]))})",
@@ -77,9 +83,8 @@ def describe_node(
         "default": node.default,
         "alpha": smoothing.alphas.get(node.name),
         "cell": cell,
-        "formula": _formula(smoothing, node.name, counts, cell)
-        if explained and counts is not None
-        else None,
+        "formula": formula,
+        "hasPrior": node.prior is not None,
         "complete": values * rows == table.size,
         "rows": [*map(row, range(rows))],
     }
@@ -125,6 +130,30 @@ def describe_fallback(scene: Scene) -> str | None:
 
 def _replaced(counts: Floats, smoothing: Smoothing) -> list[bool]:
     return (sparse_rows(counts, smoothing.rule) & (smoothing.fallback is not None)).tolist()
+
+
+def experience_of(answer: Answer) -> float | None:
+    """The mean weight of the prior in the table on show, or else in any."""
+    nodes = [it for it in (_followed(answer), *answer.uncut) if it and it.prior is not None]
+    return float(f"{prior_weight(nodes[0]).mean():.6g}") if nodes else None
+
+
+def _formula_with_prior(
+    node: Node, counts: Floats, prior: Floats, cell: tuple[int, int]
+) -> list[str]:
+    weight, total, expert = (
+        prior_weight(node).flat[cell[1]],
+        counts[:, cell[1]].sum(),
+        probability(prior[cell]),
+    )
+    if not total:
+        return ["No case fits this row, so it stays as it was.", expert]
+    count, cases = _plain(counts[cell]), _plain(weight)
+    return [
+        "(c + n × e) / (T + n)",
+        f"({count} + {cases} × {expert}) / ({_plain(total)} + {cases})",
+        "c is this count and T its row's total. e is the expert's number, and n the experience.",
+    ]
 
 
 def _formula(smoothing: Smoothing, name: str, counts: Floats, cell: tuple[int, int]) -> list[str]:

@@ -11,6 +11,7 @@ from ....engine.errors import InvalidArgument
 from ....engine.model import edits
 from ....engine.model.network import Network
 from ....engine.model.node import Node
+from ....engine.model.noisy import NoisyMax
 from ....engine.temporal.model import at
 from ....engine.text.numerals import parse_number
 from ....formats import holds, write_network
@@ -30,6 +31,7 @@ from ....scene.editing import (
 from ....session.answer import Answer, Keep
 from ....session.wording import title
 from ..tables import TableTab
+from .levels import levels_in, levels_text
 from .pasting import placed
 from .sweep import Sweep, sweep, with_entry, with_gains
 
@@ -37,6 +39,7 @@ FORMATS = {
     ".bif": "BIF",
     ".xdsl": "GeNIe",
     ".net": "Hugin",
+    ".dne": "Netica",
     ".xmlbif": "XMLBIF",
     ".json": "JSON",
     ".py": "Python",
@@ -57,11 +60,19 @@ class EditTab(TableTab):
     def describe(self, answer: Answer) -> dict[str, Any]:
         network, scene = answer.uncut, answer.scene
         if scene.view.arc:
-            return {"arc": scene.view.arc, "ends": [*map(answer.label, scene.view.arc)]}
+            parent, child = scene.view.arc
+            words = dict(network[child].arc_descriptions).get(parent, "")
+            takes_words = scene.kind(child) is Node and not scene.dynamic
+            shown: dict[str, Any] = {
+                "arc": scene.view.arc,
+                "ends": [*map(answer.label, scene.view.arc)],
+            }
+            return shown | {"description": words if takes_words else None}
         if scene.view.selected is None:
             formats = {it: words for it, words in FORMATS.items() if holds(it, scene.whole())}
             shown = {"title": title(answer), "formats": formats, "isEmpty": not len(network)}
-            return shown | {"isDynamic": bool(scene.dynamic)}
+            about = scene.whole().description or scene.description * bool(scene.origin.sample)
+            return shown | {"isDynamic": bool(scene.dynamic), "description": about}
         node, kind = network[scene.view.selected], scene.kind(scene.view.selected)
         own = scene.whole()[scene.unsliced(node.name)]
         is_special = bool(scene.dynamic or scene.has_decisions)
@@ -69,6 +80,9 @@ class EditTab(TableTab):
             "node": node.name,
             "name": own.name,
             "nodeTitle": own.title,
+            "description": own.description,
+            "numbers": levels_text(node) if kind is Node else None,
+            "noisy": node.noisy and node.noisy._asdict(),
             "kind": is_special and next(words for words, it in KINDS.items() if it is kind),
             "weight": getattr(own, "weight", None),
             "repeats": scene.dynamic and own.name not in scene.dynamic.static,
@@ -125,6 +139,20 @@ class EditTab(TableTab):
 
     def on_retitle(self, node: str, text: str) -> None:
         self.edit(lambda it, own: it.with_node(it[own].replace(title=text.strip())), node)
+
+    def on_numbers(self, node: str, text: str) -> None:
+        self.edit(edits.set_numbers, node, levels_in(text))
+
+    def on_describe(self, text: str, node: str | None = None, parent: str | None = None) -> None:
+        """An arc, a node, or else the network."""
+        text = text.strip()
+        if node and parent:
+            self.edit(lambda it, own: edits.describe_arc(it, parent, own, text), node)
+        elif node:
+            self.edit(lambda it, own: it.with_node(it[own].replace(description=text)), node)
+        else:
+            scene = edited(self._scene, lambda network: network.replace(description=text))
+            self._controller.change(scene.changed(description=""))
 
     def on_name_network(self, name: str) -> None:
         scene = edited(self._scene, lambda network: network.replace(name=name.strip()))
@@ -187,6 +215,13 @@ class EditTab(TableTab):
     def on_noisy_or(self, node: str, effect: str, causes: list[Any], leak: float) -> None:
         chosen = {parent: (state, strength) for parent, state, strength in causes}
         self._put(edits.noisy_or(self._scene.network(), node, effect, chosen, leak)[node])
+
+    def on_noisy_max(
+        self, node: str, draws: list[Any], leak: list[float], order: list[int]
+    ) -> None:
+        self._put(
+            edits.noisy_max(self._scene.network(), node, NoisyMax.of(draws, leak, order))[node]
+        )
 
     def on_download(self, suffix: str) -> None:
         answer = self._controller.solve_now()

@@ -3,7 +3,7 @@ import { send, watch } from "../../web/port.js"
 import { lineChart } from "../../web/chart.js"
 import { onDownloads } from "../../web/files.js"
 import { Grid } from "./grid.js"
-import { noisyOr } from "./noisy_or.js"
+import { noisyForm } from "./noisy.js"
 
 const KINDS = { Chance: "Chance", Decision: "Decision", Utility: "Utility" }
 const TIMES = { true: "Each slice", false: "Once" }
@@ -41,8 +41,8 @@ export function render({ port, el }) {
       grid.show(table, entry)
       part(
         helper,
-        [node, states, table?.parents],
-        () => table && states.length === 2 && parents.length > 0 && noisyOr(port, shown),
+        [node, states, table?.parents, shown.noisy],
+        () => table && states.length > 1 && parents.length > 0 && noisyForm(port, shown),
       )
       part(
         foot,
@@ -68,19 +68,30 @@ export function render({ port, el }) {
 }
 
 /** It shows the model's text until the model has taken the new one. */
-function field(label, value, changed, placeholder) {
+function field(label, value, changed, placeholder, help) {
   const onchange = ({ target }) => {
     changed(target.value)
     target.value = value
   }
-  return h("input", { type: "text", value, placeholder, "aria-label": label, "data-key": label, onchange })
+  return h("input", { type: "text", value, placeholder, title: help, "aria-label": label, "data-key": label, onchange })
+}
+
+/** @param {Port<"edit">} port */
+function about(port, text, subject) {
+  const onchange = ({ target }) => send(port, "describe", { text: target.value, ...subject })
+  return h(
+    "label.setting.list",
+    {},
+    h("span", {}, "About"),
+    h("textarea", { rows: text ? 4 : 1, "data-key": "about", onchange }, text),
+  )
 }
 
 /**
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function networkForm(port, { title, formats, isEmpty, isDynamic }) {
+function networkForm(port, { title, description, formats, isEmpty, isDynamic }) {
   const add = (label, kind) => h("button.outlined", { onclick: () => send(port, "add_kind", { kind }) }, label)
   return [
     h(
@@ -89,6 +100,7 @@ function networkForm(port, { title, formats, isEmpty, isDynamic }) {
       "Network",
       field("Name of the network", title, (name) => send(port, "name_network", { name })),
     ),
+    about(port, description, {}),
     h(
       "ul.how",
       {},
@@ -128,9 +140,10 @@ function networkForm(port, { title, formats, isEmpty, isDynamic }) {
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function arcForm(port, { arc: [parent, child], ends }) {
+function arcForm(port, { arc: [parent, child], ends, description }) {
   return [
     h("p", {}, ends.join(" → ")),
+    description !== null && about(port, description, { node: child, parent }),
     h(
       "p",
       {},
@@ -144,7 +157,10 @@ function arcForm(port, { arc: [parent, child], ends }) {
  * @param {Port<"edit">} port
  * @param {Shown["edit"]} shown
  */
-function nodeForm(port, { node, name, nodeTitle, kind, weight, repeats, serves, states, parents, nodes }) {
+function nodeForm(
+  port,
+  { node, name, nodeTitle, kind, weight, repeats, serves, states, parents, nodes, description, numbers },
+) {
   const tell = (action, details) => send(port, action, { node, ...details })
   const stateRow = (state, at) =>
     h(
@@ -187,6 +203,7 @@ function nodeForm(port, { node, name, nodeTitle, kind, weight, repeats, serves, 
       "Title",
       field("Title", nodeTitle, (text) => tell("retitle", { text }), "The same"),
     ),
+    about(port, description, { node }),
     kind &&
       h(
         "div.setting",
@@ -223,6 +240,19 @@ function nodeForm(port, { node, name, nodeTitle, kind, weight, repeats, serves, 
           {},
           states.map(stateRow),
           h("button.link", { onclick: () => tell("add_state"), "data-key": "add state" }, "Add a state"),
+        ),
+      ),
+    numbers !== null &&
+      h(
+        "label.setting",
+        {},
+        "Numbers",
+        field(
+          "Numbers",
+          numbers,
+          (text) => tell("numbers", { text }),
+          `${states.length} values or ${states.length + 1} edges`,
+          "What the states stand for, such as 0, 5, 10",
         ),
       ),
     (parents.length > 0 || candidates.length > 0) &&

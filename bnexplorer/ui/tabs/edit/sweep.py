@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....engine.analysis.influence import sensitivity
+from ....engine.analysis.influence import belief_curve
 from ....engine.arrays import Floats
 from ....engine.decisions.model import AnyNode, Decision, Utility, changed
 from ....engine.decisions.solution import decide, is_best
@@ -64,7 +64,7 @@ def sweep(answer: Answer) -> Sweep | None:
         return _of_a_decision(answer, model_at, np.linspace(low, high, POINTS_FOR_A_DECISION))
     target, lines = scene.view.other or name, None
     if answer.exact is not None:
-        found = sensitivity(
+        found = belief_curve(
             lambda value: Scene(model_at(value)).network().do(scene.interventions),
             *(target, scene.findings, PROBABILITIES, answer.inquiry.memory_limit),
         )

@@ -1,4 +1,4 @@
-"""The Evidence tab: every finding with a way to take it back, the baseline and the explanation."""
+"""The Evidence tab: every finding with a way to take it back, the baseline and the scenarios."""
 
 from typing import Any
 
@@ -6,16 +6,28 @@ import numpy as np
 
 from ....engine.model.beliefs import Beliefs
 from ....engine.text.figures import from_log, percent, signed
+from ....engine.text.tables import Working
+from ....scene.editing import unused_name
 from ....session import wording
-from ....session.answer import Answer, Inference
-from ....session.parts import Tab
+from ....session.answer import Answer, Inference, Keep
+from ....session.scenarios import side_by_side, solved, watched
+from ..tables import WorkingTab, node_choices
 
 MOST_MOVES = 12
+LONGEST_NAME = 80
 LEAST_MOVE = 1e-9
 
 
-class EvidenceTab(Tab):
+class EvidenceTab(WorkingTab):
     name = "evidence"
+
+    @staticmethod
+    def work(answer: Answer, keep: Keep) -> Working:
+        scene, limit = answer.scene, answer.inquiry.memory_limit
+        if not scene.view.scenarios:
+            return []
+        key = scene.model, scene.query.smoothing, scene.view.scenarios
+        return side_by_side(scene, keep(key, lambda: solved(scene, limit)), watched(scene))
 
     def describe(self, answer: Answer) -> dict[str, Any]:
         scene, explanation = answer.scene, answer.explanation
@@ -33,6 +45,11 @@ class EvidenceTab(Tab):
             "probability": wording.evidence_probability(answer),
             "canPin": answer.beliefs is not None,
             "baseline": answer.baseline and _baseline(answer, answer.baseline),
+            "scenarios": [
+                [name, it == scene.scenario] for name, it in scene.view.scenarios.items()
+            ],
+            "watched": node_choices(answer, watched(scene)) if scene.view.scenarios else None,
+            "working": self.working(answer.work or [], scene.view.watched),
             "explain": scene.view.explain,
             "explanation": explanation and from_log(explanation.log_probability),
             "explained": _explained(answer, explanation.states) if explanation else [],
@@ -40,6 +57,24 @@ class EvidenceTab(Tab):
 
     def on_retract(self, node: str) -> None:
         self._controller.change(self._scene.retracted(node))
+
+    def on_keep(self, name: str) -> None:
+        """The present findings and interventions, in place of any scenario so named."""
+        kept = self._scene.view.scenarios
+        name = name.strip()[:LONGEST_NAME] or unused_name("Scenario ", kept)
+        self._controller.change(self._scene.changed(scenarios={**kept, name: self._scene.scenario}))
+
+    def on_enter(self, name: str) -> None:
+        if scenario := self._scene.view.scenarios.get(name):
+            self._controller.change(self._scene.under(scenario))
+
+    def on_drop(self, name: str) -> None:
+        others = {key: it for key, it in self._scene.view.scenarios.items() if key != name}
+        self._controller.change(self._scene.changed(scenarios=others))
+
+    def on_watch(self, node: str, wanted: bool) -> None:
+        others = tuple(name for name in watched(self._scene) if name != node)
+        self._controller.change(self._scene.changed(watched=others + (node,) * wanted))
 
     def on_pin(self, pinned: bool) -> None:
         scene = self._scene

@@ -1,5 +1,6 @@
 import { h, iconButton, note, refill, singly } from "../../web/dom.js"
 import { send, watch } from "../../web/port.js"
+import { nodeList, working } from "../../web/working.js"
 
 const MOST_UNFOLDED = 12
 
@@ -30,7 +31,7 @@ export function render({ port, el }) {
 
   watch(
     port,
-    ({ findings, probability, canPin, baseline, explain, explanation, explained }) => {
+    ({ findings, probability, canPin, baseline, explain, explanation, explained, ...shown }) => {
       const onchange = ({ target }) => send(port, "explain", { explain: target.checked })
       refill(
         el,
@@ -86,10 +87,51 @@ export function render({ port, el }) {
           baseline ? [pin("Pin again", true, canPin), pin("Unpin", false)] : pin("Pin these beliefs", true, canPin),
         ),
         baseline?.moves.length > 0 && moves(baseline.moves),
+        scenarios(port, shown),
       )
     },
     el,
   )
+}
+
+/**
+ * @param {Port<"evidence">} port
+ * @param {Pick<Shown["evidence"], "scenarios" | "watched" | "working">} shown
+ */
+function scenarios(port, { scenarios: kept, watched, working: blocks }) {
+  const field = h("input", {
+    type: "text",
+    placeholder: "Name",
+    "aria-label": "Name of the scenario",
+    "data-key": "name",
+  })
+  const keep = singly(() => send(port, "keep", { name: field.value }))
+  field.onkeydown = (event) => event.key === "Enter" && keep(event)
+  const row = (/** @type {any[]} */ [name, isShown]) =>
+    h(
+      "li",
+      {},
+      h(
+        "span",
+        {},
+        h("button.link", { "data-key": `scenario ${name}`, onclick: () => send(port, "enter", { name }) }, name),
+      ),
+      isShown && h("small.muted", {}, "shown"),
+      iconButton(
+        "close",
+        `Delete the scenario ${name}`,
+        singly(() => send(port, "drop", { name })),
+      ),
+    )
+  return [
+    h("h3", {}, "Scenarios"),
+    kept.length
+      ? h("ul", {}, kept.map(row))
+      : note("Keep the present findings under a name, to compare them with others."),
+    h("p.naming", {}, field, h("button.outlined", { onclick: keep, "data-key": "keep" }, "Keep")),
+    watched && nodeList("Compared", watched, (node, wanted) => send(port, "watch", { node, wanted })),
+    working(port, blocks),
+  ]
 }
 
 function moves(rows) {

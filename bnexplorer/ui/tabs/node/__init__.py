@@ -1,11 +1,13 @@
 """The Node tab: the selected node or arc, or else a word on the network."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ....drawing.cards import label
 from ....drawing.diagram import Diagram
+from ....engine.analysis.slopes import Slopes
 from ....engine.decisions import Utility
 from ....engine.methods import STEPPED
 from ....engine.model.beliefs import Beliefs
@@ -14,11 +16,13 @@ from ....engine.model.scales import spelled_interval
 from ....engine.text.figures import UNKNOWN, percent, utility
 from ....engine.text.phrases import counted
 from ....scene import AnyNetwork, Lens, Scene
+from ....scene.editing import edited
 from ....scene.rules import with_rule
 from ....session.answer import Answer, Emphasis, Keep
+from ....session.sensitivities import entries_csv, findings_csv
 from ....session.wording import title
 from ..tables import TableTab, WorkingTab
-from . import arithmetic, choosing, history, relations
+from . import arithmetic, choosing, entries, history, relations
 from .learned import describe_learned
 
 ROOMY_SCALE = 1.0
@@ -30,6 +34,9 @@ class NodeTab(TableTab, WorkingTab):
 
     _typed: tuple[str, str, str] | None = None
     """The node, the text that was last typed for it, and the state which that gave."""
+
+    _goal: tuple[object, float] | None = None
+    """With the node and the state that it is for."""
 
     @staticmethod
     def opens_first(scene: Scene, diagram: Diagram | None) -> bool:
@@ -48,11 +55,15 @@ class NodeTab(TableTab, WorkingTab):
             return arithmetic.workings(answer)
         if view.selected is None or view.lens == "table":
             return None
+        if view.lens == "entries":
+            return keep((inquiry, view.selected, view.state), lambda: entries.slopes_of(answer))
         find = relations.influence if view.lens == "influence" else relations.independence
         return keep((inquiry, view.lens, view.selected, view.other), lambda: find(answer))
 
     @staticmethod
     def emphasis(answer: Answer) -> Emphasis | None:
+        if isinstance(answer.work, Slopes):
+            return entries.emphasis(answer.work)
         is_shown = isinstance(answer.work, relations.Independence)
         return relations.emphasis(answer, answer.work) if is_shown else None
 
@@ -106,6 +117,44 @@ class NodeTab(TableTab, WorkingTab):
     def on_lens(self, lens: Lens) -> None:
         self._controller.show(self._scene.changed(lens=lens))
 
+    def on_state(self, state: int) -> None:
+        self._controller.show(self._scene.changed(state=state))
+
+    def on_goal(self, text: str) -> None:
+        view = self._scene.view
+        self._goal = ((view.selected, view.state), entries.goal_in(text)) if text.strip() else None
+        self.redescribe()
+
+    def on_apply(self) -> None:
+        answer = self._controller.answer
+        if answer and answer.scene is self._scene and isinstance(answer.work, Slopes):
+            goal, scene = self._goal_for(answer), answer.scene
+            if goal is not None and (change := answer.work.smallest_change(goal)):
+                self._goal = None
+                self._controller.change(edited(scene, change.applied))
+
+    def on_cell(self, node: str, row: int, column: int) -> None:
+        shown = {"tab": "edit", "other": self._scene.view.selected, "entry": (row, column)}
+        self._controller.show(self._scene.selecting(node).changed(**shown))
+
+    def on_download(self) -> None:
+        answer = self._controller.answer
+        if answer and isinstance(found := answer.work, Slopes):
+            self.download(
+                "_slopes.csv", lambda: entries_csv(found.ranked(None)).encode("utf-8-sig")
+            )
+        elif answer and isinstance(told := answer.work, relations.Influence):
+            states = answer.network[answer.scene.view.selected or ""].states
+            self.download(
+                "_findings.csv", lambda: findings_csv(told.prospects, states).encode("utf-8-sig")
+            )
+
+    def _goal_for(self, answer: Answer) -> float | None:
+        view = answer.scene.view
+        return (
+            self._goal[1] if self._goal and self._goal[0] == (view.selected, view.state) else None
+        )
+
     def on_pair(self, node: str | None) -> None:
         self._controller.show(self._scene.changed(other=node))
 
@@ -140,6 +189,7 @@ class NodeTab(TableTab, WorkingTab):
             "independence": relations.describe_independence,
             "influence": relations.describe_influence,
             "messages": arithmetic.describe_node,
+            "entries": partial(entries.describe_entries, goal=self._goal_for(answer)),
         }
         return answer.work and describe[answer.scene.view.lens](answer, answer.work)  # type: ignore[operator]
 
@@ -169,6 +219,8 @@ def _node(answer: Answer, name: str) -> dict[str, Any]:
             if beliefs is not None
         ],
         "lens": answer.scene.view.lens,
+        "watched": node.states.index(relations.watched_state(answer)),
+        "isPlain": not (answer.scene.dynamic or answer.scene.has_decisions),
         "impossible": answer.impossible is not None,
     }
 
@@ -186,6 +238,7 @@ def _arc(answer: Answer, arc: tuple[str, str]) -> dict[str, Any]:
         "title": "A learned arc" if learned else "Messages on an arc",
         "ends": [[name, answer.label(name)] for name in arc],
         "learned": learned,
+        "description": dict(answer.uncut[arc[1]].arc_descriptions).get(arc[0]),
         "cut": arc[1] in answer.scene.interventions,
         "isIdle": answer.scene.kind(arc[1]) is not Node,
         "impossible": answer.impossible is not None,

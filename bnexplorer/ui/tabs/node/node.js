@@ -3,6 +3,7 @@ import { send, watch } from "../../web/port.js"
 import { arcArithmetic, nodeArithmetic } from "./arithmetic.js"
 import { independence, influence, ranked } from "./relations.js"
 import { NumberFinding, SoftEvidence } from "./findings.js"
+import { onDownloads } from "../../web/files.js"
 import { lineChart } from "../../web/chart.js"
 import { probabilityTable } from "../../web/table.js"
 import { working } from "../../web/working.js"
@@ -15,6 +16,7 @@ export const symbol = "M4 5h16v14H4zM8 10h8M8 14h4"
 export function render({ port, el }) {
   // The field and the sliders outlive each redraw, or typing or a drag would end with the first answer.
   const [above, number, soft, below] = [h("div"), new NumberFinding(port), new SoftEvidence(port), h("div")]
+  onDownloads(port)
   fill(el, above, number.element, soft.element, below)
   watch(
     port,
@@ -95,9 +97,10 @@ function lens(port, shown) {
     ],
     messages: () => (shown.view ? nodeArithmetic(port, shown.view) : noMessages(port, shown)),
     independence: () => independence(port, shown.view),
-    influence: () => (shown.impossible ? contradiction() : influence(port, shown.view)),
+    influence: () => (shown.impossible ? contradiction() : influence(port, shown)),
   }
-  return [segments("View", LENSES, shown.lens, (lens) => send(port, "lens", { lens })), views[shown.lens]()]
+  const chosen = shown.lens === "entries" ? "influence" : shown.lens
+  return [segments("View", LENSES, chosen, (lens) => send(port, "lens", { lens })), views[chosen]()]
 }
 
 /**

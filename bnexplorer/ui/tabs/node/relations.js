@@ -1,7 +1,10 @@
 // The Independence and Influence views of the Node tab, as `relations.py` describes them.
 
-import { choice, h, note } from "../../web/dom.js"
+import { choice, h, note, segments, singly } from "../../web/dom.js"
 import { send } from "../../web/port.js"
+
+const SOURCES = { influence: "Findings", entries: "Table entries" }
+const UNFOLDED = 8
 
 /**
  * @param {Port<"node">} port
@@ -59,29 +62,104 @@ export function independence(port, { separated, blanket, choices, other, paths, 
 
 /**
  * @param {Port<"node">} port
- * @param {Shown["node"]["view"]} shown
+ * @param {Shown["node"]} shown
  */
-export function influence(port, shown) {
-  if (!shown) return h("p.muted", {}, "This needs exact inference, and the network is too large for that here.")
-  const row = (it) => ranked(port, it)
+export function influence(port, { view, lens, states, watched, isPlain }) {
+  const options = states.map((state, at) => [at, state])
+  const state = h(
+    "label.setting",
+    {},
+    "Belief in",
+    choice("Belief in", options, watched, (state) => send(port, "state", { state })),
+  )
+  const download = h("p.buttons", {}, h("button.outlined", { onclick: () => send(port, "download") }, "Download all"))
+  return [
+    isPlain &&
+      h(
+        "div.spaced",
+        {},
+        segments("Influence of", SOURCES, lens, (lens) => send(port, "lens", { lens })),
+      ),
+    view
+      ? (lens === "entries" ? ofEntries : ofFindings)(port, view, state, download)
+      : h("p.muted", {}, "This needs exact beliefs, which this network or these findings do not allow here."),
+  ]
+}
+
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]["view"]} view
+ */
+function ofFindings(port, { effects, information, uncertainty, now, more }, state, download) {
+  const rows = information.map((it) => ranked(port, it))
   return [
     h("h3", {}, "How far each finding moved it"),
-    shown.effects.length
-      ? [shown.effects.map(row), note("The exact probability that moves when this finding alone is left out.")]
+    effects.length
+      ? [
+          effects.map((it) => ranked(port, it)),
+          note("The exact probability that moves when this finding alone is left out."),
+        ]
       : note("There are no findings yet."),
     h("h3", {}, "What would tell most next"),
-    shown.information.length
-      ? [shown.information.map(row), note(`Mutual information, out of the ${shown.uncertainty} bits still uncertain.`)]
+    rows.length
+      ? [
+          state,
+          h(
+            "div.tornado",
+            { style: `--now: ${100 * now}%` },
+            rows.slice(0, UNFOLDED),
+            rows.length > UNFOLDED &&
+              h(
+                "details",
+                { "data-key": "tornado" },
+                h("summary", {}, `${rows.length - UNFOLDED} more`),
+                rows.slice(UNFOLDED),
+                more > 0 && note(`The download has ${more} more.`),
+              ),
+          ),
+          note(
+            `A bar spans the beliefs that a finding could bring, and the line is the belief now. Bits are mutual information, out of the ${uncertainty} bits still uncertain.`,
+          ),
+          download,
+        ]
       : note("No further observation would tell it anything."),
   ]
 }
 
+/**
+ * @param {Port<"node">} port
+ * @param {Shown["node"]["view"]} view
+ */
+function ofEntries(port, { entries, goal, advice, canApply }, state, download) {
+  const onchange = ({ target }) => send(port, "goal", { text: target.value })
+  const row = (it) => ranked(port, it, () => send(port, "cell", { node: it.node, row: it.cell[0], column: it.cell[1] }))
+  if (!entries.length) return [state, note("No entry of any table moves this belief.")]
+  return [
+    state,
+    h(
+      "label.setting",
+      {},
+      "Bring it to",
+      h("input", { type: "text", value: goal, placeholder: "Such as 90%", "data-key": "goal", onchange }),
+    ),
+    advice && h("p.told", {}, advice),
+    canApply &&
+      h("p.buttons", {}, h("button.outlined", { onclick: singly(() => send(port, "apply")) }, "Make this change")),
+    h("h3", {}, "Steepest slopes"),
+    entries.map(row),
+    note(
+      "How fast the belief moves with the entry. The redder a card, the steeper its table. Click an entry to edit it.",
+    ),
+    download,
+  ]
+}
+
 /** @param {Port<"node">} port */
-export function ranked(port, { node, label, share, figure, detail = "" }) {
+export function ranked(port, { node, label, share, figure, start = 0, detail = "" }, onclick = null) {
   return h(
     "div.ranked",
-    { style: `--share: ${100 * share}%` },
-    nodeButton(port, node, label),
+    { style: `--start: ${100 * start}%; --share: ${100 * share}%` },
+    onclick ? h("button.link", { onclick }, label) : nodeButton(port, node, label),
     h("span.number", {}, figure),
     h("i"),
     detail && h("small.muted", {}, detail),

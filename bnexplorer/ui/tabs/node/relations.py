@@ -2,19 +2,27 @@
 
 from contextlib import suppress
 from itertools import pairwise
+from math import isnan
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....engine.analysis.independence import Path, markov_blanket, paths, separated_from
-from ....engine.analysis.influence import Effect, entropy, finding_effects, mutual_information
+from ....engine.analysis.influence import (
+    Effect,
+    Prospect,
+    entropy,
+    finding_effects,
+    finding_sensitivity,
+)
 from ....engine.errors import TooLarge
-from ....engine.text.figures import percent, points, rough
+from ....engine.text.figures import percent, points, rough, utility
 from ....session import wording
 from ....session.answer import Answer, Emphasis
 
 MOST_NAMED = 40
 MOST_RANKED = 8
+MOST_IN_A_TORNADO = 100
 NO_SHIFT = 1e-12
 
 
@@ -28,7 +36,7 @@ class Independence(NamedTuple):
 
 class Influence(NamedTuple):
     effects: dict[str, Effect]
-    information: dict[str, float]
+    prospects: dict[str, Prospect]
 
 
 def independence(answer: Answer) -> Independence:
@@ -45,8 +53,14 @@ def influence(answer: Answer) -> Influence | None:
     with suppress(TooLarge):
         if answer.exact is not None:
             effects = finding_effects(*query, memory_limit=limit)
-            return Influence(effects, mutual_information(*query, memory_limit=limit))
+            return Influence(effects, finding_sensitivity(*query, memory_limit=limit))
     return None
+
+
+def watched_state(answer: Answer) -> str:
+    view = answer.scene.view
+    states = answer.network[view.selected or ""].states
+    return states[view.state if 0 <= view.state < len(states) else 0]
 
 
 def emphasis(answer: Answer, found: Independence) -> Emphasis:
@@ -97,18 +111,32 @@ def describe_influence(answer: Answer, found: Influence) -> dict[str, Any]:
         }
 
     uncertainty = entropy(belief)
-    telling = [(name, bits) for name, bits in found.information.items() if bits][:MOST_RANKED]
+    telling = [(name, it) for name, it in found.prospects.items() if it.information]
+    state = watched_state(answer)
+
+    def detail(it: Prospect) -> str:
+        fall = (
+            ""
+            if isnan(it.variance_reduction)
+            else f"; variance \N{MINUS SIGN}{utility(it.variance_reduction, 3)}"
+        )
+        return f"{percent(it.lowest[state])} to {percent(it.highest[state])}{fall}"
+
     return {
+        "now": answer.exact[target][state],
+        "more": max(len(telling) - MOST_IN_A_TORNADO, 0),
         "effects": [effect(*entry) for entry in found.effects.items()][:MOST_NAMED],
         "uncertainty": rough(uncertainty) if telling else None,
         "information": [
             {
                 "node": name,
                 "label": answer.label(name),
-                "share": min(bits / uncertainty, 1),
-                "figure": f"{rough(bits)} bits",
+                "start": it.lowest[state],
+                "share": it.highest[state],
+                "figure": f"{rough(it.information)} bits",
+                "detail": detail(it),
             }
-            for name, bits in telling
+            for name, it in telling[:MOST_IN_A_TORNADO]
         ],
     }
 

@@ -1,4 +1,4 @@
-"""DNE, the text format of Netica, which GeNIe writes too."""
+"""Reading DNE."""
 
 import re
 from functools import cached_property
@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.arrays import Floats
-from ...engine.errors import FormatError
-from ...engine.model.scales import Scale, scale_of
-from ...engine.text.phrases import listed
-from ...scene import Finding
-from ..limits import MAX_INHERITED_BYTES
-from ..parsing.blocks import Block, bracket_free, read_blocks, table_text, value_place
-from ..parsing.braces import BraceText, unescaped
-from ..parsing.drafts import Draft, Drafts, TableRule, deterministic, numbers_in, uniform
-from ..parsing.families import (
+from ....engine.arrays import Floats
+from ....engine.errors import FormatError
+from ....engine.model.scales import Scale, scale_of
+from ....engine.text.phrases import listed
+from ....scene import Finding
+from ...limits import MAX_INHERITED_BYTES
+from ...parsing.blocks import Block, bracket_free, read_blocks, table_text, value_place
+from ...parsing.braces import BraceText, unescaped
+from ...parsing.drafts import Draft, Drafts, TableRule, deterministic, numbers_in, uniform
+from ...parsing.families import (
     States,
     filled,
     intervals,
@@ -24,9 +24,10 @@ from ..parsing.families import (
     numbering_fault,
     unsupported,
 )
-from ..parsing.reading import Parsed, uniform_remarks
-from ..parsing.runs import parse_runs, point
-from ..parsing.text import WESTERN, decoded
+from ...parsing.reading import Parsed, uniform_remarks
+from ...parsing.runs import parse_runs, point
+from ...parsing.stand_ins import NOTE, restore
+from ...parsing.text import WESTERN, decoded
 
 _ONCE = ("kind", "states", "levels", "parents", "probs", "functable")
 _HEADING = re.compile(r"\s*+(define\s++node|node|param)\s++([^\s()]++)\s*+(?:\(([^()]*+)\)\s*+)?")
@@ -49,7 +50,7 @@ def read(data: bytes) -> Parsed:
     drafts.description = source.prose(net.fields.get("comment"))
     nodes = _nodes(source, net)
     constants = {node.name for node in nodes if node.kind in _CONSTANTS}
-    findings: dict[str, Finding] = {}
+    saved: list[tuple[Draft, int | Finding]] = []
     state_lists: dict[str, States] = {}  # many nodes spell the same states
     remarks, gapped, counted = [], [], 0
     for node in nodes:
@@ -66,7 +67,9 @@ def read(data: bytes) -> Parsed:
         if node.fields.keys().isdisjoint(_FINDINGS) or draft.kind == "utility":
             continue
         if finding := node.finding():
-            findings[node.name] = finding
+            saved.append(
+                (draft, draft.states.index(finding) if isinstance(finding, str) else finding)
+            )
         else:
             remarks.append(f"The saved finding of {node.name!r} fits no state, and is left out.")
     if gapped:
@@ -77,6 +80,15 @@ def read(data: bytes) -> Parsed:
     bare = [
         name for name, draft in drafts.nodes.items() if draft.numbers is uniform and not draft.kind
     ]
+    fields = [
+        pair
+        for it in net.blocks
+        if it.heading.split()[:1] == ["user"]
+        for pair in it.fields.items()
+    ]
+    note = "".join(source.prose(value) for key, value in fields if key.startswith(NOTE))
+    restore(drafts, note, lambda cause: source.error(cause, net.place))
+    findings = {draft.name: draft.states[it] if isinstance(it, int) else it for draft, it in saved}
     remarks += uniform_remarks(bare, "Netica") + source.remarks()
     return Parsed(drafts.model(), findings, remarks)
 
@@ -178,6 +190,7 @@ class NodeBlock:
             return draft.make("utility")
         if is_utility and "equation" not in fields:
             raise self.error(f"The utility {self.name!r} has no table")
+        draft.experience = fields.get("numcases")
         if "probs" in fields and not is_utility:
             text, draft.entry_place = table_text(source, block, "probs")
             if "@" in text or "*" in text:
