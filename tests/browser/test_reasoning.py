@@ -58,7 +58,9 @@ def test_influence_and_the_most_probable_explanation(app):
     app.press("Influence")
     expect(app.side).to_contain_text("yes: 5.5% without it, 48.9% with it")
     best, bits = next(iter(bnx.mutual_information(ASIA, "lung", {"xray": "yes"}).items()))
-    expect(app.side).to_contain_text(f"tell most next{ASIA[best].title}{bits:.2g} bits")
+    expect(app.side.locator(".tornado .ranked").first).to_contain_text(
+        f"{ASIA[best].title}{bits:.2g} bits"
+    )
     app.open_tab("Evidence")
     with app.answered():
         app.page.get_by_label("Mark it on the cards").check()

@@ -91,6 +91,12 @@ def assert_same_rows(scored):
     np.testing.assert_allclose(scored["log_evidence"], expected.log_evidence, atol=1e-12)
 
 
+def test_resamples_on_a_cluster_are_those_of_one_process(client):
+    table = FRAME.dropna()
+    there, here = (bnx.arc_confidence(table, 4, scheduler=it) for it in (client, None))
+    assert there.votes == here.votes != {}
+
+
 def score(client, output):
     return main(
         f"score asia cases -t lung -o {output} --scheduler {client.scheduler.address}".split()

@@ -195,6 +195,7 @@ RAIN = ("cloudy", "rain")
         ({"required": RAIN}, "Give required like"),
         ({"tiers": ["rain", "cloudy"]}, "Give tiers like"),
         ({"blacklist": [RAIN]}, "blacklist= is called forbidden= here"),
+        ({"structure": SPRINKLER}, "give network.arcs"),
         ({"score": "aic"}, "no score 'aic'"),
         ({"structure": "tree", "required": [RAIN]}, "required is for the structures"),
         ({"bins": {"rain": 3}}, "'rain' cannot be binned"),

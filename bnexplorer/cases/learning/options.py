@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...engine.errors import InvalidArgument, unknown_name
+from ...engine.model.network import Network
 from ...engine.model.recipe import LISTED, SEARCHES, STRUCTURES, Recipe
 from .discovery import Discovery
 
@@ -56,6 +57,8 @@ def check_search(structure: str, search: Mapping[str, Any]) -> None:
 def recipe_for(found: Discovery, structure: Any, search: Mapping[str, Any], **how: Any) -> Recipe:
     if structure is None:
         structure = "search" if found.target is None else "naive"
+    if isinstance(structure, Network):
+        raise InvalidArgument("Call fit(network, cases) for its tables, or give network.arcs here.")
     if not isinstance(structure, str):
         check_search(LISTED, search)
         structure, search = LISTED, {"required": structure}
