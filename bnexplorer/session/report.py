@@ -1,7 +1,7 @@
 """A scene as one HTML file to read or print. It is built as a tree, so all text stays text."""
 
 from collections.abc import Callable, Mapping, Sequence
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -33,6 +33,7 @@ MOST_RANKED = 12
 MOST_CELLS = 1000
 LONGEST_UNBROKEN = 20
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_STYLE = Path(__file__).parents[1] / "drawing" / "report.css"
 _PICTURE = "<figure></figure>"
 
 
@@ -74,7 +75,7 @@ def report_of(scene: Scene, solver: Solver) -> bytes:
     SubElement(head, "meta", {"http-equiv": "Content-Security-Policy"}, content=_POLICY)
     SubElement(head, "meta", name="viewport", content="width=device-width")
     _add(head, "title", wording.title(answer))
-    _add(head, "style", files(__package__).joinpath("report.css").read_text("utf-8"))
+    _add(head, "style", _STYLE.read_text("utf-8"))
     _add(body, "h1", wording.title(answer))
     _add_working(body, [scene.description or answer.uncut.description])
     SubElement(body, "figure")

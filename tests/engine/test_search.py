@@ -218,6 +218,13 @@ def test_slips_from_other_libraries():
             call()
 
 
+def test_a_long_table_is_explored_in_a_sample_and_scored_on_all_rows(monkeypatch):
+    table = table_of(SPRINKLER, 4000)
+    expected = bnx.learn(table).steps[-1].score
+    monkeypatch.setattr("bnexplorer.engine.search.searching.ROWS_TO_EXPLORE", 500)
+    assert bnx.learn(table).steps[-1].score == pytest.approx(expected)
+
+
 def test_a_table_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr("bnexplorer.engine.search.searching.MOST_FLAGS", 100)
     with pytest.raises(bnx.TooLarge, match="50 rows and 8 states"):

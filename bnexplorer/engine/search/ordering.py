@@ -156,9 +156,9 @@ class _Order:
 
 
 def reordered(
-    scores: FamilyScores, rules: Constraints, start: Parents, watch: OnParents
+    scores: FamilyScores, rules: Constraints, start: Parents, watch: OnParents, forces: bool = True
 ) -> Parents:
-    """Never worse than `start`."""
+    """Never worse than `start`. Unless it `forces`, it makes only moves that gain at once."""
     dip = DEEPEST_DIP * max(scores.cases, 5000)
     order = _Order(_Families(scores, rules, start), rules.required, topological(start), dip)
     order.settle(order.nodes)
@@ -173,10 +173,10 @@ def reordered(
         elif order.score > score + LEAST_GAIN:
             watch(order.parents)
 
-    for child in order.nodes:
+    for child in order.nodes if forces else ():
         if order.choices[child].parents and not rules.required[child]:
             attempt([child, *(it for it in order.nodes if it != child)], [child])
-    for child in order.nodes:
+    for child in order.nodes if forces else ():
         for parent in sorted(order.choices[child].parents):
             if parent in order.choices[child].parents:
                 attempt(order.turned(parent, child), [parent, child])

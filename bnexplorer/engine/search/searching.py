@@ -16,6 +16,8 @@ from .scores import CACHED_BYTES, Columns, FamilyScores, Parents
 
 MOST_FLAGS = 1_000_000_000
 """Rows times states, of all columns together."""
+ROWS_TO_EXPLORE = 100_000
+"""A table of twice as many is first searched in a sample, which leaves little to try on all."""
 ROUNDS_OF_EM = 8
 ROUNDS_REORDERED = (3, 6)
 
@@ -71,6 +73,13 @@ def searched(
 
     has_blanks = states.min(initial=0) < 0
     filled = Completion(states, sizes, weights, recipe.seed) if has_blanks else None
+    stride = 1 if filled or recipe.structure == "greedy" else states.shape[1] // ROWS_TO_EXPLORE
+    if stride > 1:
+        sample = states[:, ::stride].copy()
+        scores = FamilyScores(
+            recipe.score, sample, sizes, None if weights is None else weights[::stride]
+        )
+        parents = reordered(scores, rules, climbed(scores, rules, parents, _unseen), _unseen)
     for turn in range(ROUNDS_OF_EM if filled else 1):
         if filled:
             filled.redraw(parents)
@@ -81,6 +90,10 @@ def searched(
         note(parents)
         parents = climbed(scores, rules, parents, note)
         if recipe.structure == "search" and (not filled or turn in ROUNDS_REORDERED):
-            parents = reordered(scores, rules, parents, note)
+            parents = reordered(scores, rules, parents, note, forces=stride <= 1)
     note(without_flukes(parents, rules.required, states, sizes, weights))
     return steps
+
+
+def _unseen(parents: Parents) -> None:
+    """Scores on a sample cannot be shown beside those on all rows."""
