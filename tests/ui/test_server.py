@@ -28,12 +28,14 @@ def test_visitors_have_their_own_findings_and_are_let_go_when_they_leave(monkeyp
                 await asyncio.sleep(0.05)
 
     async def visit():
-        hasty = {"unused_session_lifetime_milliseconds": 3000}
-        hasty["check_unused_sessions_milliseconds"] = 100
+        hasty = {"check_unused_sessions_milliseconds": 100}
+        hasty["unused_session_lifetime_milliseconds"] = 1000 * PATIENCE
         options = {"address": "localhost", "websocket_origin": "*", "start": False}
         server = get_server({"/": app}, port=0, **options, **hasty)
         server.start()
         one, other = [await Visitor().arrive(f"http://localhost:{server.port}") for _ in "12"]
+        # Only now, or on a busy machine a page could expire before its visitor connects.
+        monkeypatch.setattr(server._tornado, "_unused_session_lifetime_milliseconds", 500)
         edition = one.shown("graph")["edition"]
         await one.act("graph", "mark", edition=edition, node="xray", state="yes", how="observe")
         await other.act("transport", "step")
