@@ -10,7 +10,7 @@ import numpy as np
 from ...engine.arrays import MISSING, Floats, Ints
 from ...engine.errors import InvalidArgument, TooLarge
 from ...engine.learning import Observations
-from ...engine.learning.binning import bin_rule, bin_settings, binned, rule_for, states_in
+from ...engine.learning.binning import bin_settings, binned, rule_for, states_in
 from ...engine.model.network import Network
 from ...engine.model.node import Node
 from ...engine.model.recipe import Recipe
@@ -287,9 +287,7 @@ def _node(
         if is_id and not (is_target or is_asked):
             raise _LeftOut("it looks like an ID")
         if is_asked or len(texts) > (MOST_STATES if is_target and whole else MOST_UNBINNED):
-            raw, rule = column.numbers(), rule_for(name, recipe)
-            if is_target and rule.way == "mdl" and not is_asked:
-                rule = bin_rule(recipe.bins)
+            raw, rule = column.numbers(), rule_for(name, recipe, is_target)
             node = binned(name, raw, weights, rule, spellings.in_percent, classes)
             return node, states_in(node, raw), raw
         order = values.argsort().tolist()

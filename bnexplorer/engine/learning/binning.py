@@ -30,7 +30,7 @@ class BinRule(NamedTuple):
         return self.way if self.way == "mdl" else f"{self.way}:{self.bins}"
 
 
-def bin_rule(given: Any, bins: int = Recipe.bins) -> BinRule:
+def bin_rule(given: Any) -> BinRule:
     """
     >>> [str(bin_rule(it)) for it in (3, "3", "width", "Width: 8", [2.5, 1], "1, 2.5", "mdl")]
     ['shares:3', 'shares:3', 'width:5', 'width:8', 'edges:1,2.5', 'edges:1,2.5', 'mdl']
@@ -38,16 +38,11 @@ def bin_rule(given: Any, bins: int = Recipe.bins) -> BinRule:
     way, rest = "edges", given
     if isinstance(given, str | Integral):
         text = str(given).strip().lower()
-        text = (
-            f"shares:{text}"
-            if text.isdecimal()
-            else text
-            if text[:1].isalpha()
-            else f"edges:{text}"
-        )
+        if not text[:1].isalpha():
+            text = f"{'shares' if text.isdecimal() else 'edges'}:{text}"
         way, _, rest = (it.strip() for it in text.partition(":"))
         if way in ("shares", "width") and (not rest or rest.isdecimal()):
-            return BinRule(way, Recipe(bins=int(rest[:9] or bins)).bins)
+            return BinRule(way, Recipe(bins=int(rest[:9] or Recipe.bins)).bins)
         if way == "mdl" and not rest:
             return BinRule(way, MOST_BINS)
         rest = rest.split(",")
@@ -69,8 +64,12 @@ def bin_settings(bins: Any) -> dict[str, Any]:
     return {"binning": {str(name): str(bin_rule(it)) for name, it in pairs}}
 
 
-def rule_for(name: str, recipe: Recipe) -> BinRule:
-    return bin_rule(recipe.binning.get(name) or recipe.binning.get(EVERY_COLUMN) or recipe.bins)
+def rule_for(name: str, recipe: Recipe, is_target: bool) -> BinRule:
+    """A target cannot be binned by itself, so "mdl" for all columns leaves it equal shares."""
+    if own := recipe.binning.get(name):
+        return bin_rule(own)
+    rule = bin_rule(recipe.binning.get(EVERY_COLUMN) or recipe.bins)
+    return bin_rule(recipe.bins) if is_target and rule.way == "mdl" else rule
 
 
 def binned(

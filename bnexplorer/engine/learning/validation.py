@@ -15,7 +15,7 @@ from ..errors import InvalidArgument
 from ..exact import DEFAULT_MEMORY_LIMIT
 from ..model.network import Network
 from ..model.recipe import GIVEN, Recipe
-from .binning import bin_rule, binned, rule_for, states_in
+from .binning import binned, rule_for, states_in
 from .fitting import resmoothed
 from .observations import Observations
 from .recipes import follow
@@ -163,8 +163,10 @@ def _binned_afresh(
     classes = rest.states[target if recipe.target is None else network.index(recipe.target)].copy()
     for number in rest.numbers.keys() - {target}:
         name, scale = nodes[number].name, nodes[number].scale
-        percent, rule = scale is not None and scale.percent, rule_for(name, recipe)
-        rule = bin_rule(recipe.bins) if rule.way == "mdl" and name == recipe.target else rule
+        percent, rule = (
+            scale is not None and scale.percent,
+            rule_for(name, recipe, name == recipe.target),
+        )
         nodes[number] = binned(name, rest.numbers[number], rest.weights, rule, percent, classes)
         for part in held, rest:
             part.states[number] = states_in(nodes[number], part.numbers[number])

@@ -162,8 +162,10 @@ class CasesTab(Tab):
         self._work(job)
 
     def on_learn(self, structure: str, fields: dict[str, str] | None = None) -> None:
+        from ....session.casework import OWN_STRUCTURES
+
         cases, scene, target = self._cases, self._scene, self._target or None
-        is_new = structure not in ("own", "update")
+        is_new = structure not in OWN_STRUCTURES
         wishes = searching.wishes_of(scene, cases.columns, structure, fields or {})
         if search_recipe(scene) and is_new and (answer := self._controller.answer):
             scene = scene.changed(positions=answer.diagram.corners(answer.uncut))

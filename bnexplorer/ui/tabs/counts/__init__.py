@@ -5,7 +5,7 @@ from math import isnan
 from typing import Any
 
 from ....drawing.diagram import Diagram
-from ....engine.classifier import Counts, NaiveBayes
+from ....engine.classifier import Counts, NaiveBayes, Smoothing
 from ....engine.learning import resmoothed
 from ....engine.model.network import Network
 from ....engine.smoothing import checked_weight
@@ -81,11 +81,8 @@ class CountsTab(Tab):
         self._controller.change(_with(self._scene, **settings), gesture)
 
     def on_experience(self, cases: float, gesture: object = None) -> None:
-        smoothing, weight = self._scene.smoothing, checked_weight(cases, "The experience")
-        weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas, smoothing.rule
-        self._controller.change(
-            edited(self._scene, lambda it: resmoothed(it, *weights, weight)), gesture
-        )
+        weight = checked_weight(cases, "The experience")
+        self._controller.change(_resmoothed(self._scene, self._scene.smoothing, weight), gesture)
 
     def on_alpha(self, node: str, alpha: float | None) -> None:
         alphas = {**self._scene.smoothing.alphas, node: alpha}
@@ -139,6 +136,10 @@ class CountsTab(Tab):
 def _with(scene: Scene, **settings: Any) -> Scene:
     smoothing = replace(scene.smoothing, **settings)
     if isinstance(scene.model, Network):
-        weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas, smoothing.rule
-        scene = edited(scene, lambda network: resmoothed(network, *weights))
+        scene = _resmoothed(scene, smoothing)
     return scene.with_smoothing(smoothing)
+
+
+def _resmoothed(scene: Scene, smoothing: Smoothing, experience: float | None = None) -> Scene:
+    weights = smoothing.alpha, smoothing.pseudocounts, smoothing.alphas, smoothing.rule
+    return edited(scene, lambda network: resmoothed(network, *weights, experience))
