@@ -35,7 +35,8 @@ def test_a_row_counts_as_so_many_cases():
     assert fitted["rain"].table[0].tolist() == pytest.approx([24 / 40, 0.2])
     assert fitted["rain"].experience.tolist() == [40, 30]
     assert fitted["cloudy"].table[0] == pytest.approx(10.5 / 11)
-    assert bnx.fit(fitted, cases).network == fitted
+    with pytest.warns(bnx.FormatWarning, match="not counted again"):
+        assert bnx.fit(fitted, cases).network == fitted
 
 
 @pytest.mark.parametrize("suffix", ["json", "net", "dne", "xdsl", "bif"])

@@ -40,6 +40,10 @@ from .discovery import Discovery, discover
 from .options import check_search, check_table, recipe_for
 from .workers import runner
 
+_SAME_BATCH = (
+    "These cases are the same as those of the last fit, so they were not counted again. If they "
+    "are new ones, fit both batches as one table."
+)
 _NOT_HELD_OUT = (
     "This network's arcs were learned, but cannot be learned again in each fold. They may have "
     "seen these rows, so the figures are not held-out ones."
@@ -116,6 +120,8 @@ def fit(
     is_same = network.recipe is not None and network.recipe.digest == found.seen.digest(
         network.names
     )
+    if is_same and any(node.prior is not None for node in network):
+        warn_of([_SAME_BATCH])
     network = with_priors(network, experience, is_same)
     learned = _learned(recipe, network, found.seen, progress, memory_limit)
     return replace(learned, left_out=dict.fromkeys(ignored, "it names no node"))
